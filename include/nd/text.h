@@ -1,0 +1,147 @@
+// A view of bytes, and the escapes of JSON strings in both directions.
+#ifndef ND_TEXT_H
+#define ND_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+// The padding contract: text given to the parser, and text that it returns, is followed by this
+// many readable bytes of any value. They let loops work in whole vectors.
+enum { ND_PADDING = 64 };
+
+struct nd_text {
+    const char *data;
+    size_t size;
+};
+
+static inline bool nd_text_equal(struct nd_text a, struct nd_text b) {
+    return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+}
+
+// The content of a string: what stands between its quotes.
+static inline struct nd_text nd_unquoted(struct nd_text string) {
+    return (struct nd_text){string.data + 1, string.size - 2};
+}
+
+static inline bool nd_is_space(char c) {
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+// Copies padded text to padded room, which beats memcpy on the short texts that JSON is made of.
+static inline char *nd_copy(char *out, struct nd_text text) {
+    if (text.size <= 32)
+        memcpy(out, text.data, 32);
+    else
+        memcpy(out, text.data, text.size);
+    return out + text.size;
+}
+
+static inline uint32_t nd_read_hex4(const char *digits) {
+    uint32_t value = 0;
+    for (int i = 0; i < 4; i++) // a letter has bit 6 set, and its low bits count from 1
+        value = value * 16 + (uint32_t)((digits[i] & 15) + (digits[i] >> 6) * 9);
+    return value;
+}
+
+static inline bool nd_is_surrogate(uint32_t code) {
+    return code >= 0xd800 && code <= 0xdfff;
+}
+
+// Reads the valid escape at *at, or the pair that it starts, and moves past it. The result is a
+// surrogate only if that stood alone.
+static inline uint32_t nd_read_escape(const char **at, const char *end) {
+    static const char meaning[128] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
+                                      ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
+    const char *p = *at;
+    if (p[1] != 'u') {
+        *at = p + 2;
+        return (uint32_t)meaning[p[1] & 127];
+    }
+    uint32_t code = nd_read_hex4(p + 2);
+    *at = p + 6;
+    if (code >> 10 != 0xd800 >> 10 || end - p < 12 || p[6] != '\\' || p[7] != 'u')
+        return code;
+    uint32_t low = nd_read_hex4(p + 8);
+    if (low >> 10 != 0xdc00 >> 10)
+        return code;
+    *at = p + 12;
+    return 0x10000 + ((code & 0x3ff) << 10) + (low & 0x3ff);
+}
+
+static inline char *nd_write_utf8(char *out, uint32_t code) {
+    if (code < 0x80) {
+        *out++ = (char)code;
+        return out;
+    }
+    int tail = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+    *out++ = (char)(0xff80 >> tail | code >> 6 * tail);
+    while (tail-- > 0)
+        *out++ = (char)(0x80 | (code >> 6 * tail & 0x3f));
+    return out;
+}
+
+// Decodes the content of a valid string into `out`, which needs raw.size bytes, and returns the
+// end. If `replaced` is given, each lone surrogate becomes U+FFFD and is counted there. If not, it
+// is encoded like any other code point: that is not UTF-8, but it keeps different keys different.
+static inline char *nd_unescape(char *out, struct nd_text raw, uint64_t *replaced) {
+    const char *p = raw.data;
+    const char *end = p + raw.size;
+    while (p < end) {
+        if (*p != '\\') {
+            const char *escape = memchr(p, '\\', (size_t)(end - p));
+            size_t plain = (size_t)((escape ? escape : end) - p);
+            memcpy(out, p, plain);
+            out += plain;
+            p += plain;
+            continue;
+        }
+        uint32_t code = nd_read_escape(&p, end);
+        if (replaced && nd_is_surrogate(code)) {
+            code = 0xfffd;
+            ++*replaced;
+        }
+        out = nd_write_utf8(out, code);
+    }
+    return out;
+}
+
+static inline char *nd_write_escape(char *out, uint32_t code) {
+    static const char letters[128] = {['"'] = '"',  ['\\'] = '\\', ['\b'] = 'b', ['\f'] = 'f',
+                                      ['\n'] = 'n', ['\r'] = 'r',  ['\t'] = 't'};
+    *out++ = '\\';
+    if (code < 128 && letters[code]) {
+        *out++ = letters[code];
+        return out;
+    }
+    *out++ = 'u';
+    for (int shift = 12; shift >= 0; shift -= 4)
+        *out++ = "0123456789abcdef"[code >> shift & 15];
+    return out;
+}
+
+static inline size_t nd_quoted_bound(size_t size) {
+    return 6 * size + 2;
+}
+
+// Writes decoded text as a JSON string, in at most nd_quoted_bound() bytes, and returns the end.
+// Control characters and the lone surrogates that nd_unescape() kept become escapes again.
+static inline char *nd_quote(char *out, struct nd_text text) {
+    const unsigned char *p = (const unsigned char *)text.data;
+    *out++ = '"';
+    for (size_t i = 0; i < text.size; i++) {
+        if (p[i] < ' ' || p[i] == '"' || p[i] == '\\' || p[i] == 0x7f) {
+            out = nd_write_escape(out, p[i]);
+        } else if (p[i] == 0xed && i + 2 < text.size && p[i + 1] >= 0xa0) {
+            out = nd_write_escape(out, 0xd000U | (p[i + 1] & 0x3fU) << 6 | (p[i + 2] & 0x3fU));
+            i += 2;
+        } else {
+            *out++ = (char)p[i];
+        }
+    }
+    *out++ = '"';
+    return out;
+}
+
+#endif
