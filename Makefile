@@ -3,6 +3,8 @@
 VERSION := 1.0.0
 BUILD ?= build
 CFLAGS ?= -O2
+# The prefix where .ci/install puts the peers and linters that come from conda-forge.
+PEERS ?= /opt/peers
 TOOLS := $(patsubst %/main.c,%,$(wildcard nd*/main.c))
 
 ifndef ZLIB
@@ -13,12 +15,13 @@ endif
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wformat=2 -Wvla -Wundef
 ND_CPPFLAGS := -Iinclude -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' -DHAVE_ZLIB=$(ZLIB)
 ND_LIBS := $(if $(filter 1,$(ZLIB)),-lz)
-COMPILE = $(CC) -std=c11 $(WARNINGS) $(ND_CPPFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+ND_CFLAGS = -std=c11 $(WARNINGS) $(ND_CPPFLAGS)
+COMPILE = $(CC) $(ND_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
 
 PROGRAMS := $(TOOLS:%=$(BUILD)/bin/%)
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c tests/helpers/*.c))
 
-.PHONY: all test test-peers clean FORCE
+.PHONY: all test test-programs test-peers bench fuzz lint clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(PROGRAMS)
@@ -37,11 +40,45 @@ $(BUILD)/flags: FORCE
 	@mkdir -p $(@D)
 	@echo "$$FLAGS" | cmp -s - $@ || echo "$$FLAGS" > $@
 
-test: $(PROGRAMS) $(TEST_PROGRAMS)
-	@BUILD=$(BUILD) ZLIB=$(ZLIB) sh tests/run.sh $(wildcard tests/unit/*.c tests/*.test.sh)
+# Tests. TESTS='FILE...' runs only those.
 
-test-peers: $(PROGRAMS) $(TEST_PROGRAMS)
-	@BUILD=$(BUILD) ZLIB=$(ZLIB) sh tests/run.sh $(wildcard tests/peers/*.test.sh tests/peers/test_*.py)
+RUN_TESTS = BUILD=$(BUILD) ZLIB=$(ZLIB) sh tests/run.sh
+WITH_PEERS = PATH="$(PEERS)/bin:$$PATH"
+
+test-programs: $(PROGRAMS) $(TEST_PROGRAMS)
+
+test: test-programs
+	@$(RUN_TESTS) $(or $(TESTS),$(wildcard tests/unit/*.c tests/*.test.sh))
+
+test-peers: test-programs
+	@$(WITH_PEERS) $(RUN_TESTS) $(or $(TESTS),$(wildcard tests/peers/*.test.sh tests/peers/test_*.py))
+
+# BENCH passes options, such as BENCH='ndstrip --size 20'; BENCH=--help lists them.
+bench: $(PROGRAMS)
+	$(WITH_PEERS) python3 tests/bench/run.py --bin $(BUILD)/bin --peers $(PEERS) $(BENCH)
+
+# `make fuzz-NAME` runs tests/fuzz/NAME.c, with NAME.seeds/ and NAME.dict if it has them.
+FUZZ_SECONDS ?= 600
+FUZZ_CC ?= clang
+FUZZ_CFLAGS ?= -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
+
+.PHONY: $(FUZZERS:%=fuzz-%)
+fuzz: $(FUZZERS:%=fuzz-%)
+
+$(FUZZERS:%=fuzz-%): fuzz-%: $(BUILD)/fuzz/%
+	@mkdir -p $<.corpus
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -close_fd_mask=3 -artifact_prefix=$<- \
+		$(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) $(FUZZ_FLAGS) \
+		$<.corpus $(or $(wildcard tests/fuzz/$*.seeds),tests/cases)
+
+$(BUILD)/fuzz/%: tests/fuzz/%.c
+	@mkdir -p $(@D) $(BUILD)/deps
+	$(FUZZ_CC) $(ND_CFLAGS) $(FUZZ_CFLAGS) -I. -MMD -MP -MF $(BUILD)/deps/fuzz-$*.d -MT $@ -o $@ $< $(ND_LIBS)
+
+# ONLY='PATH...' lints only those files and folders.
+lint:
+	@$(WITH_PEERS) ONLY='$(ONLY)' bash .ci/lint $(ND_CFLAGS) -I.
 
 clean:
 	rm -rf $(BUILD)
