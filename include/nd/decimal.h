@@ -1,5 +1,5 @@
-/* Numbers as text, with no limit on their length and no need for padding: whether a text is a JSON
- * number, and the exact order of two. nd/number.h adds the conversions. */
+// Numbers as text, with no limit on their length and no need for padding: whether a text is a JSON
+// number, and the exact order of two. nd/number.h adds the conversions.
 #ifndef ND_DECIMAL_H
 #define ND_DECIMAL_H
 
@@ -13,7 +13,7 @@ static inline const char *nd_skip_digits(const char *at, const char *end) {
     return at;
 }
 
-/* Whether any text is exactly one JSON number: so not "+1", "01", "1." or " 1". */
+// Whether any text is exactly one JSON number: so not "+1", "01", "1." or " 1".
 static inline bool nd_spells_number(const char *text, size_t length) {
     const char *end = text + length, *run = text + (length > 0 && *text == '-');
     const char *at = nd_skip_digits(run, end);
@@ -30,7 +30,7 @@ static inline bool nd_spells_number(const char *text, size_t length) {
     return at > run && at == end;
 }
 
-/* The value of what follows an 'e'. It stops growing at 18 digits, far past any number type. */
+// The value of what follows an 'e'. It stops growing at 18 digits, far past any number type.
 static inline int64_t nd_read_exponent(const char *at, const char *end) {
     bool negative = *at == '-';
     int64_t value = 0;
@@ -39,11 +39,11 @@ static inline int64_t nd_read_exponent(const char *at, const char *end) {
     return negative ? -value : value;
 }
 
-/* A number without the accidents of its spelling: sign * 0.DIGITS * 10^magnitude. So 120, 1.20e2
- * and 0.012e4 all have the digits "12" and the magnitude 3. */
+// A number without the accidents of its spelling: sign * 0.DIGITS * 10^magnitude. So 120, 1.20e2
+// and 0.012e4 all have the digits "12" and the magnitude 3.
 struct nd_decimal {
-    int sign;                /* -1, 0 or 1 */
-    const char *first, *end; /* the digits, with no zero at either end; may hold the point */
+    int sign;                // -1, 0 or 1
+    const char *first, *end; // the digits, with no zero at either end; may hold the point
     int64_t magnitude;
 };
 
@@ -63,7 +63,7 @@ static inline struct nd_decimal nd_decimal_read(const char *text, size_t length)
                                exponent + (point - first) + (first > point)};
 }
 
-/* Returns -1, 0 or 1 as a is less than, equal to or greater than b. */
+// Returns -1, 0 or 1 as a is less than, equal to or greater than b.
 static inline int nd_decimal_compare(const struct nd_decimal *a, const struct nd_decimal *b) {
     if (a->sign != b->sign)
         return a->sign < b->sign ? -1 : 1;
@@ -79,8 +79,8 @@ static inline int nd_decimal_compare(const struct nd_decimal *a, const struct nd
     return ((x < a->end) - (y < b->end)) * a->sign;
 }
 
-/* The same for two numbers as written. Nothing is rounded: 1e3 equals 1000.0, and
- * 9007199254740993 is greater than 9007199254740992. */
+// The same for two numbers as written. Nothing is rounded: 1e3 equals 1000.0, and
+// 9007199254740993 is greater than 9007199254740992.
 static inline int nd_number_compare(const char *a, size_t a_length, const char *b,
                                     size_t b_length) {
     struct nd_decimal x = nd_decimal_read(a, a_length), y = nd_decimal_read(b, b_length);

@@ -1,5 +1,5 @@
-/* Reading valid JSON numbers as exact integers and as correctly rounded doubles, whatever the
- * locale. To recognise or compare numbers without converting them, see nd/decimal.h. */
+// Reading valid JSON numbers as exact integers and as correctly rounded doubles, whatever the
+// locale. To recognise or compare numbers without converting them, see nd/decimal.h.
 #ifndef ND_NUMBER_H
 #define ND_NUMBER_H
 
@@ -12,15 +12,15 @@
 
 #include "decimal.h"
 
-/* A number taken apart: its size is digits * 10^exponent. */
+// A number taken apart: its size is digits * 10^exponent.
 struct nd_number {
     const char *text;
     size_t length;
     uint64_t digits;
     int64_t exponent;
     bool negative;
-    bool integer;  /* written with no point and no exponent */
-    bool overlong; /* the digits pass 64 bits, so only the text holds the value */
+    bool integer;  // written with no point and no exponent
+    bool overlong; // the digits pass 64 bits, so only the text holds the value
 };
 
 static const uint64_t nd_powers_of_five[] = {1,
@@ -61,16 +61,16 @@ static inline uint64_t nd_load_little_endian(const char *bytes) {
     return word;
 }
 
-/* The value of eight digits, one a byte, the first in the lowest byte. Each step joins
- * neighbours: 1 2 3 4 5 6 7 8 -> 12 34 56 78 -> 1234 5678 -> 12345678. */
+// The value of eight digits, one a byte, the first in the lowest byte. Each step joins
+// neighbours: 1 2 3 4 5 6 7 8 -> 12 34 56 78 -> 1234 5678 -> 12345678.
 static inline uint64_t nd_join_digits(uint64_t word) {
     word = (word * (10 * 256 + 1) >> 8) & 0x00ff00ff00ff00ff;
     word = (word * (100 * 65536 + 1) >> 16) & 0x0000ffff0000ffff;
     return word * ((10000ULL << 32) + 1) >> 32;
 }
 
-/* Appends a run of digits to *value, modulo 2^64, and returns its end. It takes eight bytes a
- * step, so that the length of a short run costs no branch. */
+// Appends a run of digits to *value, modulo 2^64, and returns its end. It takes eight bytes a
+// step, so that the length of a short run costs no branch.
 static inline const char *nd_append_digits(const char *at, uint64_t *value) {
     static const uint32_t scale[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000};
     for (;; at += 8) {
@@ -85,7 +85,7 @@ static inline const char *nd_append_digits(const char *at, uint64_t *value) {
     }
 }
 
-/* Whether the digits from `at` to `end`, with any point left out, pass 64 bits. */
+// Whether the digits from `at` to `end`, with any point left out, pass 64 bits.
 static inline bool nd_digits_overflow(const char *at, const char *end) {
     uint64_t value = 0;
     for (; at < end; at++)
@@ -95,8 +95,8 @@ static inline bool nd_digits_overflow(const char *at, const char *end) {
     return false;
 }
 
-/* Takes a number apart where it stands in the parser's padded text. It must be followed by eight
- * readable bytes, the first of them a NUL, a quote, white space or one of , ] }. */
+// Takes a number apart where it stands in the parser's padded text. It must be followed by eight
+// readable bytes, the first of them a NUL, a quote, white space or one of , ] }.
 static inline struct nd_number nd_number_read(const char *text, size_t length) {
     struct nd_number number = {.text = text, .length = length, .negative = *text == '-'};
     const char *first = text + number.negative, *end = text + length;
@@ -113,7 +113,7 @@ static inline struct nd_number nd_number_read(const char *text, size_t length) {
     return number;
 }
 
-/* Each of the next three returns false unless the number is an integer that fits. */
+// Each of the next three returns false unless the number is an integer that fits.
 static inline bool nd_number_uint64(const struct nd_number *number, uint64_t *value) {
     *value = number->digits;
     return number->integer && !number->overlong && (!number->negative || number->digits == 0);
@@ -125,7 +125,7 @@ static inline bool nd_number_int64(const struct nd_number *number, int64_t *valu
            number->digits <= (uint64_t)INT64_MAX + number->negative;
 }
 
-/* Up to 38 digits, as the two halves of a 128-bit two's complement value. */
+// Up to 38 digits, as the two halves of a 128-bit two's complement value.
 static inline bool nd_number_int128(const struct nd_number *number, uint64_t *high, uint64_t *low) {
     *high = *low = 0;
     if (!number->integer || number->length - number->negative > 38)
@@ -143,9 +143,9 @@ static inline bool nd_number_int128(const struct nd_number *number, uint64_t *hi
     return true;
 }
 
-/* The nearest double to any number, by way of strtod(). The text is respelled without its point,
- * which strtod() would take from the locale. No rounding boundary has more than 768 significant
- * digits, so one last 1 can stand for all the digits after those. */
+// The nearest double to any number, by way of strtod(). The text is respelled without its point,
+// which strtod() would take from the locale. No rounding boundary has more than 768 significant
+// digits, so one last 1 can stand for all the digits after those.
 static inline double nd_text_double(const char *text, size_t length) {
     enum { MOST_DIGITS = 768 };
     char spelling[MOST_DIGITS + 32];
@@ -164,10 +164,10 @@ static inline double nd_text_double(const char *text, size_t length) {
 }
 
 #ifdef __SIZEOF_INT128__
-/* The nearest double to digits * 10^exponent, for digits > 0 and exponents within 27 of zero.
- * 10^e is 5^e * 2^e and 5^27 fits a word, so one wide multiplication or division gives the top 62
- * or 63 bits exactly. If any bit was lost below them the lowest is set, which breaks false ties
- * when the conversion rounds to 53. */
+// The nearest double to digits * 10^exponent, for digits > 0 and exponents within 27 of zero.
+// 10^e is 5^e * 2^e and 5^27 fits a word, so one wide multiplication or division gives the top 62
+// or 63 bits exactly. If any bit was lost below them the lowest is set, which breaks false ties
+// when the conversion rounds to 53.
 static inline double nd_scale_exactly(uint64_t digits, int exponent) {
     __extension__ typedef unsigned __int128 wide;
     uint64_t power = nd_powers_of_five[abs(exponent)], top, lost;
@@ -191,7 +191,7 @@ static inline double nd_scale_exactly(uint64_t digits, int exponent) {
 }
 #endif
 
-/* The nearest double, ties to even; an infinity if the number is too large for any. */
+// The nearest double, ties to even; an infinity if the number is too large for any.
 static inline double nd_number_double(const struct nd_number *number) {
     static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
@@ -201,7 +201,7 @@ static inline double nd_number_double(const struct nd_number *number) {
     int64_t exponent = number->exponent;
     if (number->overlong)
         return nd_text_double(number->text, number->length);
-    /* Both operands are exact, so the one rounding of the division is the right one. */
+    // Both operands are exact, so the one rounding of the division is the right one.
     if (FLT_EVAL_METHOD == 0 && digits <= 1ULL << 53 && exponent <= 0 && exponent >= -22)
         return (double)(int64_t)digits * signs[number->negative] / tens[-exponent];
 #ifdef __SIZEOF_INT128__
@@ -211,11 +211,11 @@ static inline double nd_number_double(const struct nd_number *number) {
     return nd_text_double(number->text, number->length);
 }
 
-/* Whether some double has exactly the value of this integer. */
+// Whether some double has exactly the value of this integer.
 static inline bool nd_integer_fits_double(const struct nd_number *number) {
     if (!number->overlong)
         return number->digits == 0 || number->digits >> __builtin_ctzll(number->digits) >> 53 == 0;
-    if ((number->digits & 0x7ff) != 0) /* doubles past 2^64 are multiples of 2^11 */
+    if ((number->digits & 0x7ff) != 0) // doubles past 2^64 are multiples of 2^11
         return false;
     char exact[DBL_MAX_10_EXP + 8];
     int length = snprintf(exact, sizeof exact, "%.0f", nd_number_double(number));

@@ -1,4 +1,4 @@
-/* nd/number.h and nd/decimal.h against libc, on edge cases and on seeded random numbers. */
+// nd/number.h and nd/decimal.h against libc, on edge cases and on seeded random numbers.
 #include "nd/number.h"
 
 #include <errno.h>
@@ -61,7 +61,7 @@ static void test_edges(void) {
     for (char *text = strtok(edges, " "); text; text = strtok(NULL, " "))
         check_against_libc(text);
 
-    /* A tie that only the thousandth digit breaks. */
+    // A tie that only the thousandth digit breaks.
     char long_tie[1100];
     (void)snprintf(long_tie, sizeof long_tie, "9007199254740993.%01000d", 1);
     check_against_libc(long_tie);
@@ -87,12 +87,12 @@ static void test_random_numbers(void) {
         random_number(a, 24);
         check_against_libc(a);
 
-        /* Exactly halfway between two doubles, and just either side. */
+        // Exactly halfway between two doubles, and just either side.
         uint64_t tie = (random_word() >> 11 | 1ULL << 52) * 2 + 1;
         (void)snprintf(a, sizeof a, "%" PRIu64 "e-3", tie * 125 + random_word() % 3 - 1);
         check_against_libc(a);
 
-        /* Doubles tell numbers of up to 15 digits apart. */
+        // Doubles tell numbers of up to 15 digits apart.
         random_number(a, i % 2 ? 2 : 15);
         random_number(b, i % 2 ? 2 : 15);
         double x = strtod(a, NULL), y = strtod(b, NULL);
