@@ -1,0 +1,113 @@
+// The primitives in plain C, 64 bytes a step. The comments here hold for every instruction set.
+#include <stdbool.h>
+#include <string.h>
+
+#include "loops.h"
+#include "names.h"
+
+#undef ND_ISA
+#undef ND_TARGET
+#define ND_ISA(name) nd_portable_##name
+#define ND_TARGET
+
+// One step of a stream: one or more 64-bit words, on which & | ^ ~ + work.
+typedef uint64_t nd_bits;
+
+static inline bool nd_supported(void) {
+    return true;
+}
+
+// Swaps the bits of *b under `mask` with the bits of *a that are `distance` places higher.
+ND_INLINE void nd_portable_swap(nd_bits *a, nd_bits *b, int distance, uint64_t mask) {
+    nd_bits change = (*a >> distance ^ *b) & mask;
+    *b ^= change;
+    *a ^= change << distance;
+}
+
+// Makes planes[p] the stream of bit p of each byte in a step of text.
+ND_INLINE void nd_transpose(const char *text, nd_bits planes[8]) {
+    memcpy(planes, text, 64);
+#pragma GCC unroll 8
+    for (int k = 0; k < 8; k++)
+        planes[k] = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(planes[k]) : planes[k];
+#pragma GCC unroll 6
+    for (int distance = 32; distance > 0; distance /= 2) { // first the bytes, then the bits
+        int apart = distance >= 8 ? distance / 8 : distance;
+#pragma GCC unroll 8
+        for (int k = 0; k < 8; k++)
+            if (!(k & apart))
+                nd_portable_swap(&planes[k], &planes[k + apart], distance,
+                                 UINT64_MAX / ((1ULL << distance) + 1));
+    }
+}
+
+ND_INLINE bool nd_any(nd_bits x) {
+    return x != 0;
+}
+
+// The number of ones in each word.
+ND_INLINE nd_bits nd_count(nd_bits x) {
+    return (nd_bits)__builtin_popcountll(x);
+}
+
+// The word that comes before each word of x. `history` starts as zeros and links the steps.
+ND_INLINE nd_bits nd_words_before(nd_bits x, nd_bits *history) {
+    nd_bits before = *history;
+    *history = x;
+    return before;
+}
+
+// Moves x forward by 1 to 4 bytes, given its nd_words_before().
+ND_INLINE nd_bits nd_shift_in(nd_bits x, nd_bits before, int bytes) {
+    return x << bytes | before >> (64 - bytes);
+}
+
+// Adds two streams as long numbers. Every bit of `marks` must be in `runs` too.
+ND_INLINE nd_bits nd_add(nd_bits marks, nd_bits runs, unsigned *carry) {
+    nd_bits sum = marks + runs + *carry;
+    *carry = (unsigned)((marks | (runs & ~sum)) >> 63);
+    return sum;
+}
+
+// Each bit becomes the XOR of itself and all before it.
+ND_INLINE nd_bits nd_prefix_xor(nd_bits x, unsigned *carry) {
+    x = nd_prefix_xor_word(x) ^ -(uint64_t)*carry;
+    *carry = (unsigned)(x >> 63);
+    return x;
+}
+
+// The step back to front, so that carries can run backward through the text.
+ND_INLINE nd_bits nd_reverse(nd_bits x) {
+    x = __builtin_bswap64(x);
+#pragma GCC unroll 3
+    for (int distance = 4; distance > 0; distance /= 2) {
+        uint64_t mask = UINT64_MAX / ((1ULL << distance) + 1);
+        x = (x >> distance & mask) | (x & mask) << distance;
+    }
+    return x;
+}
+
+// Packs together the bits of a word that are under `mask`.
+ND_INLINE uint64_t nd_extract(uint64_t x, uint64_t mask) {
+    return nd_extract_by_runs(x, mask);
+}
+
+// Spreads the first bits of `packed` out to the places in `mask`.
+ND_INLINE uint64_t nd_deposit(uint64_t packed, uint64_t mask) {
+    return nd_deposit_by_runs(packed, mask);
+}
+
+// Copies those of 64 bytes that are in `keep`, and returns the end. May write into the padding.
+ND_INLINE char *nd_compress(char *out, const char *text, uint64_t keep) {
+    while (keep != 0) {
+        uint64_t run = nd_take_run(&keep);
+        memcpy(out, text + __builtin_ctzll(run), 64);
+        out += nd_run_length(run);
+    }
+    return out;
+}
+
+// Writes `base` plus the place of each bit of `mask`, and returns the end. May write 16 more.
+ND_INLINE uint32_t *nd_positions(uint32_t *out, uint64_t mask, uint32_t base) {
+    return nd_positions_by_loop(out, mask, base);
+}

@@ -1,0 +1,101 @@
+// One kernel: the whole algorithm, over the primitives that were included just before it.
+//
+// A scan takes the text a batch at a time, in three passes that have no branch for each token:
+//   tokens   turns bytes into bit streams, finds the strings, and checks how tokens are spelt;
+//   nesting  matches the brackets, which tells the container that each byte is in;
+//   grammar  checks the order of the tokens, and notes what the job needs.
+// Everything flows forward, so what was found before the first bad bit holds.
+
+#include "steps.h"
+
+#include "classes.h"
+#include "tokens.h"
+
+#include "grammar.h"
+#include "index.h"
+#include "strip.h"
+
+// Returns the words filled. A short batch is the last, and is followed by at least one space,
+// which settles every carry that is not part of nd_place.
+ND_INLINE size_t nd_tokens_pass(struct nd_tokens *tokens, const char *text, size_t size,
+                                struct nd_batch *batch) {
+    char padded[ND_STEP_BYTES];
+    size_t whole = size / ND_STEP_BYTES * ND_STEP_BYTES;
+    size_t end = size < ND_BATCH_BYTES ? whole + ND_STEP_BYTES : size;
+    if (size < ND_BATCH_BYTES) {
+        memset(padded, ' ', sizeof padded);
+        memcpy(padded, text + whole, size - whole);
+    }
+    for (size_t at = 0; at < end; at += ND_STEP_BYTES) {
+#pragma GCC unroll 8
+        for (size_t line = 0; line < ND_STEP_BYTES; line += 64)
+            __builtin_prefetch(text + at + line + ND_BATCH_BYTES, 0, 2);
+        nd_find_tokens(tokens, at < whole ? text + at : padded, batch, at / 64);
+    }
+    return end / 64;
+}
+
+// Returns the place of the first bad bit in the batch, which starts at word `first` of the text,
+// or SIZE_MAX.
+ND_INLINE size_t nd_grammar_pass(struct nd_grammar *grammar, const struct nd_batch *batch,
+                                 size_t words, const struct nd_scan *scan, size_t first) {
+    struct nd_options options = scan->options;
+    for (size_t w = 0; w < words; w += ND_STEP_WORDS) {
+        struct nd_findings found = nd_check_order(grammar, batch, w);
+        if (options.job == ND_INDEX)
+            nd_note_marks(grammar, found, batch, w, scan->streams, first + w, nd_limited(options));
+        else if (options.job == ND_STRIP)
+            nd_note_dead(grammar, found, batch, w, scan->streams, first + w, options);
+
+        nd_bits newline = nd_load(batch->newline + w);
+        if (__builtin_expect(nd_any(found.bad | found.blank_line), 0)) {
+            bool bad = nd_any(found.bad);
+            nd_bits good = bad ? nd_bits_below(nd_first_bit(found.bad)) : nd_fill(true);
+            grammar->blank_line_count += nd_count(found.blank_line & good);
+            if (bad) {
+                grammar->line_count += nd_count(newline & good);
+                return 64 * w + nd_first_bit(found.bad);
+            }
+        }
+        grammar->line_count += nd_count(newline);
+    }
+    return SIZE_MAX;
+}
+
+// Scans from scan->state, which must have nothing partial, and to a place where spaces could be
+// added. Returns SIZE_MAX if all is well. If not, returns an offset that is at or after the first
+// fault, and in the same line.
+ND_ENTRY size_t nd_scan_text(struct nd_scan *scan, const char *text, size_t size) {
+    struct nd_state *state = &scan->state;
+    struct nd_batch batch;
+    struct nd_tokens tokens = {.string_carry = (state->place & ND_IN_STRING) != 0};
+    struct nd_grammar grammar = {
+        .lines = nd_fill(state->layout == ND_LINES),
+        .several = nd_fill(state->layout == ND_DOCUMENTS),
+        .in_object = state->in_object[state->depth],
+        .in_array = state->depth > 0 && !state->in_object[state->depth],
+        .after_value = (state->place & ND_AFTER_VALUE) != 0,
+        .after_separator = (state->place & ND_AFTER_SEPARATOR) != 0,
+        .before_colon = (state->place & ND_BEFORE_COLON) != 0,
+        .deep = state->depth > scan->options.depth,
+    };
+    size_t fault = SIZE_MAX;
+    for (size_t at = 0; at <= size && fault == SIZE_MAX; at += ND_BATCH_BYTES) {
+        size_t part = size - at < ND_BATCH_BYTES ? size - at : ND_BATCH_BYTES;
+        size_t words = nd_tokens_pass(&tokens, text + at, part, &batch);
+        if (nd_limited(scan->options))
+            nd_find_nesting(state, &batch, words, true, scan->options.depth);
+        else
+            nd_find_nesting(state, &batch, words, false, ND_MAX_DEPTH);
+        size_t bad = nd_grammar_pass(&grammar, &batch, words, scan, at / 64);
+        fault = bad == SIZE_MAX ? bad : at + bad;
+    }
+    state->place = tokens.string_carry * ND_IN_STRING + grammar.after_value * ND_AFTER_VALUE +
+                   grammar.after_separator * ND_AFTER_SEPARATOR +
+                   grammar.before_colon * ND_BEFORE_COLON;
+    scan->lines = nd_total(grammar.line_count);
+    scan->records = scan->lines - nd_total(grammar.blank_line_count);
+    scan->escapes = nd_any(grammar.escapes);
+    scan->escaped_keys = nd_any(grammar.escaped_keys);
+    return fault;
+}

@@ -1,0 +1,66 @@
+// Removing nulls and empty values, by working out which bytes to keep.
+
+// Notes the values to remove in the step at word `w` of the batch, which is word `at` of the text.
+ND_INLINE void nd_note_dead(struct nd_grammar *grammar, struct nd_findings found,
+                            const struct nd_batch *batch, size_t w, uint64_t *const *streams,
+                            size_t at, struct nd_options options) {
+    nd_bits loose = found.in_object | (found.in_array & nd_fill(options.strip_arrays));
+    nd_bits null = nd_load(batch->null + w) & loose;
+    nd_bits dead = nd_shift_in(null, nd_words_before(null, &grammar->null), 3);
+    nd_bits walls = found.open | found.close | found.record_end;
+    if (options.strip_empty) {
+        nd_bits quote = nd_load(batch->quote + w);
+        nd_bits string = nd_load(batch->string + w);
+        nd_bits string_end = quote & ~string & ~found.key;
+        dead |= string_end & nd_shift(quote & string, &grammar->opening_quote) & loose;
+        walls |= (string_end & ~dead) | (nd_load(batch->start + w) & ~null);
+        nd_store(streams[ND_LOOSE_OPENS] + at, found.open & loose);
+        nd_store(streams[ND_EMPTY_CLOSES] + at,
+                 nd_next_after(found.open & loose, ~walls, &grammar->in_empty) & found.close);
+    }
+    nd_store(streams[ND_BLANKS] + at, found.blank);
+    nd_store(streams[ND_DEAD] + at, dead);
+    nd_store(streams[ND_WALLS] + at, walls);
+    nd_store(streams[ND_COMMAS] + at, nd_load(batch->comma + w));
+    nd_store(streams[ND_OPENS] + at, found.open);
+}
+
+// A dead value takes everything back to the comma before it, or to the start of its container.
+// In that case the first comma that is left there goes too:
+//
+//     {"a":null,"b":1,"c":null}
+//     .11111111......111111111.    backward from each dead value
+//     .........1...............    forward from each open bracket
+ND_ENTRY size_t nd_write_stripped(const struct nd_scan *scan, char *stripped) {
+    uint64_t *drops = scan->streams[ND_BLANKS];
+    const uint64_t *walls = scan->streams[ND_WALLS];
+    const uint64_t *commas = scan->streams[ND_COMMAS];
+    const uint64_t *opens = scan->streams[ND_OPENS];
+    const uint64_t *deads = scan->streams[ND_DEAD];
+    const char *text = scan->text;
+    size_t size = scan->size;
+    size_t words = (size + ND_STEP_BYTES - 1) / ND_STEP_BYTES * ND_STEP_WORDS;
+
+    unsigned carry = 0;
+    for (size_t w = words; w > 0;) {
+        w -= ND_STEP_WORDS;
+        nd_bits wall = nd_load(walls + w);
+        nd_bits dead = nd_load(deads + w);
+        nd_bits gap = ~(wall | nd_load(commas + w) | dead);
+        nd_bits reach = nd_reverse(nd_run_after(nd_reverse(dead), nd_reverse(gap), &carry));
+        nd_store(drops + w, nd_load(drops + w) | dead | (reach & ~wall));
+    }
+    carry = 0;
+    for (size_t w = 0; w < words; w += ND_STEP_WORDS) {
+        nd_bits drop = nd_load(drops + w);
+        nd_bits first = nd_next_after(nd_load(opens + w) & ~drop, drop, &carry);
+        nd_store(drops + w, drop | (first & nd_load(commas + w)));
+    }
+
+    char *out = stripped;
+    for (size_t w = 0; w < size / 64; w++)
+        out = nd_compress(out, text + 64 * w, ~drops[w]);
+    if (size % 64 != 0)
+        out = nd_compress(out, text + size / 64 * 64, ~drops[size / 64] & nd_within(size, size / 64));
+    return (size_t)(out - stripped);
+}

@@ -1,0 +1,88 @@
+// What a kernel is asked to do, and the bit streams that it works in.
+//
+// A stream has one bit for each byte of the text: bit i of word w stands for byte 64 * w + i. So a
+// shift to the left, or the carry of an addition, moves forward through the text. Examples in
+// comments are written in the order of the text.
+#ifndef ND_STREAMS_H
+#define ND_STREAMS_H
+
+#include "state.h"
+#include "text.h"
+
+enum nd_job { ND_CHECK, ND_INDEX, ND_STRIP };
+
+struct nd_options {
+    enum nd_layout layout;
+    enum nd_job job;
+    unsigned depth;    // ND_INDEX: containers nested deeper than this are leaves
+    bool strip_empty;  // ND_STRIP: also "", [] and {}
+    bool strip_arrays; // ND_STRIP: also the elements of arrays
+};
+
+static inline bool nd_limited(struct nd_options options) {
+    return options.job == ND_INDEX && options.depth < ND_MAX_DEPTH;
+}
+
+// The bits of word `w` that stand for the first `size` bytes, which must reach into it.
+static inline uint64_t nd_within(size_t size, size_t w) {
+    return size / 64 > w ? UINT64_MAX : ((uint64_t)1 << size % 64) - 1;
+}
+
+// The streams that outlive a scan, each as long as the text. ND_CHECK needs none.
+enum nd_stream {
+    ND_BLANKS,    // white space outside strings, and blank lines
+    ND_MARKS = 1, // ND_INDEX: the bytes that a mark follows
+
+    ND_DEAD = 1, // ND_STRIP: the last byte of each value to remove
+    ND_WALLS,    // bytes that stay, and that no removal reaches across
+    ND_COMMAS,
+    ND_OPENS,
+    ND_LOOSE_OPENS,  // with strip_empty: those of containers that go if they end up empty
+    ND_EMPTY_CLOSES, // the ends of such containers that hold no wall
+    ND_STREAM_COUNT
+};
+
+// The last scan: what it was given, and what it found.
+struct nd_scan {
+    struct nd_options options;
+    struct nd_state state;
+    uint64_t *streams[ND_STREAM_COUNT];
+
+    const char *text;
+    size_t size;    // the valid start of the text
+    size_t lines;   // line feeds in that
+    size_t records; // of those, the ones that end a value (ND_LINES only)
+    bool escapes;
+    bool escaped_keys;
+};
+
+// The passes of a scan hand each other these, for a part of the text that stays in the L1 cache.
+enum { ND_BATCH_WORDS = 128, ND_BATCH_BYTES = 64 * ND_BATCH_WORDS, ND_WIDEST_STEP = 512 };
+
+// The spare words keep the streams out of each other's cache sets.
+typedef uint64_t nd_batch_stream[ND_BATCH_WORDS + 8];
+
+struct nd_batch {
+    // From the tokens pass. All but `bad` and `newline` leave out what is escaped or in a string.
+    _Alignas(64) nd_batch_stream bad;
+    nd_batch_stream quote;
+    nd_batch_stream string;  // from an opening quote to just before the closing one
+    nd_batch_stream escaped; // the byte after a backslash, in a string
+    nd_batch_stream space;
+    nd_batch_stream newline;
+    nd_batch_stream comma;
+    nd_batch_stream colon;
+    nd_batch_stream bracket;
+    nd_batch_stream open;  // at a bracket: whether it opens
+    nd_batch_stream curly; // at a bracket: whether it is a brace
+    nd_batch_stream scalar; // the bytes of numbers and words
+    nd_batch_stream start;  // the first of each
+    nd_batch_stream null;   // the first of each null
+
+    // From the nesting pass: the brackets after which the scan is...
+    nd_batch_stream object; // in an object
+    nd_batch_stream array;  // in an array
+    nd_batch_stream deep;   // past the depth limit of the index
+};
+
+#endif

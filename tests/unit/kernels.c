@@ -1,0 +1,146 @@
+// Every kernel against the plain checker and the oracles, on generated and damaged text.
+#include "compare.h"
+#include "generate.h"
+
+static const struct nd_kernel *kernel;
+static struct buffer text;
+static size_t effort = 1;
+
+static struct nd_options random_options(enum nd_layout layout) {
+    return options_from((unsigned)random_below(24), layout);
+}
+
+static void add_value(const char *spaces, size_t damage_odds) {
+    size_t start = text.size;
+    struct style style = {random_below(2) ? spaces : "", (int)random_below(6)};
+    if (random_below(40) == 0)
+        generate_deep(&text, style, random_below(2) ? random_below(200) : 1015 + random_below(12));
+    else
+        generate_value(&text, style);
+    if (damage_odds > 0 && random_below(damage_odds) == 0)
+        mutate(&text, start);
+}
+
+static bool random_lines(size_t damage_odds) {
+    for (size_t round = 0; round < 128 * effort; round++) {
+        text.size = 0;
+        for (size_t lines = 1 + random_below(random_below(8) ? 20 : 200); lines > 0; lines--) {
+            add_value("  \t\r", damage_odds);
+            buffer_append_string(&text, random_below(20) ? "\n" : "\r\n \n\n");
+        }
+        if (!lines_agree(kernel, random_options(ND_LINES), buffer_text(&text), round % 64))
+            return false;
+    }
+    return true;
+}
+
+static bool random_documents(void) {
+    for (size_t round = 0; round < 600 * effort; round++) {
+        enum nd_layout layout = random_below(2) ? ND_DOCUMENT : ND_DOCUMENTS;
+        text.size = 0;
+        for (size_t values = 1 + random_below(layout == ND_DOCUMENT ? 1 : 6); values > 0; values--)
+            add_value("  \t\r\n", 4);
+        size_t read_size = 1 + random_below(round % 2 ? 16 : 2000);
+        if (!document_agrees(kernel, random_options(layout), buffer_text(&text), read_size))
+            return false;
+    }
+    return true;
+}
+
+// Checks that the line is judged as the plain checker judges it, starting `place` bytes in.
+static bool verdict_agrees(struct nd_parser *parser, size_t place, const char *line, size_t size) {
+    text.size = 0;
+    memset(buffer_reserve(&text, place), ' ', place);
+    text.size = place;
+    buffer_append(&text, line, size);
+    buffer_append_byte(&text, '\n');
+    nd_scan_lines(parser, text.data, text.size);
+    return (parser->scan.size > 0) == (nd_check_all(ND_LINES, line, size).code == ND_OK);
+}
+
+// Every string of up to `longest` of the symbols, between `before` and `after`.
+static bool all_strings(const char *before, const char *symbols, size_t longest, const char *after) {
+    struct nd_parser parser;
+    nd_open(&parser, kernel, (struct nd_options){.layout = ND_LINES});
+    size_t base = strlen(symbols);
+    bool agree = true;
+    for (size_t number = 1; agree; number++) {
+        char middle[16] = "";
+        size_t length = 0;
+        for (size_t rest = number; rest > 0; rest = (rest - 1) / base)
+            middle[length++] = symbols[(rest - 1) % base];
+        if (length > longest)
+            break;
+        char line[64];
+        size_t size = (size_t)snprintf(line, sizeof line, "%s%s%s", before, middle, after);
+        agree = verdict_agrees(&parser, 0, line, size);
+    }
+    nd_close(&parser);
+    return agree;
+}
+
+// Each token, and each with one byte changed, across the end of a word, a step and a batch.
+static bool across_boundaries(void) {
+    static const char *const tokens[] = {
+        "null",         "true",         "false",  "-0.25e+10", "\"\\\\\\\"\\uAb09\"",
+        "\"é東🙂\"", "{\"a\" : [ 1 , {} ] }"};
+    static const size_t boundaries[] = {64, 128, 256, 512, ND_BATCH_BYTES};
+    struct nd_parser parser;
+    nd_open(&parser, kernel, (struct nd_options){.layout = ND_LINES});
+    bool agree = true;
+    for (size_t round = 0; agree && round < 4000 * effort; round++) {
+        char line[32];
+        size_t size = (size_t)snprintf(line, sizeof line, "%s", ONE_OF(tokens));
+        char byte = (char)random_below(256);
+        if (random_below(4) > 0 && byte != '\n')
+            line[random_below(size)] = byte;
+        agree = verdict_agrees(&parser, ONE_OF(boundaries) - random_below(size + 2), line, size);
+    }
+    nd_close(&parser);
+    return agree;
+}
+
+// Tokens far longer than a piece, with no delimiter to cut at.
+static bool long_tokens(void) {
+    static const char *const fillers[] = {"x", "東", "\\\\", "\\u00e9", "\\n🙂", "7"};
+    for (size_t i = 0; i < sizeof fillers / sizeof *fillers; i++) {
+        const char *quote = *fillers[i] == '7' ? "" : "\"";
+        text.size = 0;
+        buffer_printf(&text, "[%s", quote);
+        while (text.size < 2 * ND_PIECE + 100)
+            buffer_append_string(&text, fillers[i]);
+        buffer_printf(&text, "%s]", quote);
+        if (!document_agrees(kernel, random_options(ND_DOCUMENT), buffer_text(&text), SIZE_MAX))
+            return false;
+    }
+    return true;
+}
+
+static void report_kernel(const char *name, bool passed) {
+    char line[128];
+    snprintf(line, sizeof line, "%s: %s", kernel->name, name);
+    report(line, passed);
+}
+
+// An argument multiplies the number of random cases.
+int main(int argc, char **argv) {
+    static const char utf8_edges[] = "a\x80\x8f\x90\x9f\xa0\xbf\xc1\xc2\xe0\xed\xef\xf0\xf4\xf5";
+    if (argc > 1)
+        effort = strtoul(argv[1], NULL, 10);
+    for (size_t i = 0; i < sizeof kernel_names / sizeof *kernel_names; i++) {
+        kernel = nd_find_kernel(kernel_names[i]);
+        if (!kernel)
+            continue;
+        report_kernel("good lines, at every alignment", random_lines(0));
+        report_kernel("damaged lines, at every alignment", random_lines(3));
+        report_kernel("documents, in reads of any size", random_documents());
+        report_kernel("tokens across boundaries", across_boundaries());
+        report_kernel("tokens longer than a piece", long_tokens());
+        report_kernel("all short numbers", all_strings("", "01-+.e", 6, ""));
+        report_kernel("all short token orders", all_strings("", "{}[],:1\"", 5, ""));
+        report_kernel("all short members", all_strings("{\"\"", "}[],:1\"", 5, "}"));
+        report_kernel("all edges of UTF-8", all_strings("\"", utf8_edges, 4, "\""));
+    }
+    buffer_free(&text);
+    return 0;
+}
