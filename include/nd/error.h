@@ -32,7 +32,7 @@ struct nd_error {
 };
 
 static inline const char *nd_message(enum nd_code code) {
-    static const char *const messages[] = {
+    static const char *const texts[] = {
         [ND_OK] = "no error",
         [ND_EXPECTED_VALUE] = "expected a value",
         [ND_EXPECTED_KEY] = "expected a key in double quotes",
@@ -53,7 +53,7 @@ static inline const char *nd_message(enum nd_code code) {
         [ND_TOO_DEEP] = "nested deeper than 1024",
         [ND_NO_MEMORY] = "out of memory",
     };
-    return messages[code];
+    return texts[code];
 }
 
 #endif

@@ -34,8 +34,8 @@ struct nd_parser {
 
 static inline void nd_open(struct nd_parser *parser, const struct nd_kernel *kernel,
                            struct nd_options options) {
-    *parser = (struct nd_parser){
-        .kernel = kernel, .scan = {.options = options, .state = {.layout = options.layout}}};
+    *parser = (struct nd_parser){.kernel = kernel,
+                                 .scan = {.options = options, .state = {.layout = options.layout}}};
 }
 
 static inline void nd_close(struct nd_parser *parser) {
@@ -202,8 +202,8 @@ static inline bool nd_make_index(struct nd_parser *parser) {
         return false;
     uint32_t *marks = parser->marks.data;
     marks[0] = 0;
-    parser->index = (struct nd_index){scan->text, scan->size,         marks,
-                                      count,      scan->escaped_keys, scan->escapes};
+    parser->index =
+        (struct nd_index){scan->text, scan->size, marks, count, scan->escaped_keys, scan->escapes};
     parser->traced_words = parser->traced_bytes = 0;
     if (has_blanks) {
         parser->index.text = parser->compact.data;

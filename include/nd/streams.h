@@ -73,8 +73,8 @@ struct nd_batch {
     nd_batch_stream comma;
     nd_batch_stream colon;
     nd_batch_stream bracket;
-    nd_batch_stream open;  // at a bracket: whether it opens
-    nd_batch_stream curly; // at a bracket: whether it is a brace
+    nd_batch_stream open;   // at a bracket: whether it opens
+    nd_batch_stream curly;  // at a bracket: whether it is a brace
     nd_batch_stream scalar; // the bytes of numbers and words
     nd_batch_stream start;  // the first of each
     nd_batch_stream null;   // the first of each null

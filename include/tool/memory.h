@@ -48,8 +48,10 @@ struct buffer {
 // Returns the end of the data, with room for `size` more bytes and ND_PADDING after them.
 static inline char *buffer_reserve(struct buffer *buffer, size_t size) {
     size_t needed = buffer->size + size + ND_PADDING;
-    if (__builtin_expect(needed > buffer->capacity, 0))
-        buffer->data = grow(buffer->data, &buffer->capacity, needed, 1);
+    if (__builtin_expect(needed >= buffer->capacity, 0))
+        buffer->data = grow(buffer->data, &buffer->capacity, needed + 1, 1);
+    if (!buffer->data)
+        __builtin_unreachable();
     return buffer->data + buffer->size;
 }
 

@@ -9,6 +9,7 @@
 #include <zlib.h>
 #endif
 
+#include "nd/kernels.h"
 #include "output.h"
 
 // Options with no letter are numbered from LONG_OPTION; those before it are the shared ones.
@@ -38,8 +39,9 @@ struct tool {
     bool skips_bad_records;            // takes --skip-invalid and --rejects
 };
 
-// What the shared options asked for.
+// What the shared options and the environment asked for.
 static struct {
+    const struct nd_kernel *kernel;
     bool skip_invalid;
     const char *rejects;
     size_t max_record;
@@ -109,7 +111,8 @@ static inline void print_version(void) {
 #else
     const char *zlib = "not built in";
 #endif
-    buffer_printf(&output.buffer, "%s (ndutils) %s\nzlib: %s\n", messages.program, VERSION, zlib);
+    buffer_printf(&output.buffer, "%s (ndutils) %s\nkernel: %s\nzlib: %s\n", messages.program,
+                  VERSION, settings.kernel->name, zlib);
 }
 
 // Calls getopt_long with the tables that it wants, and words its complaints.
@@ -169,11 +172,20 @@ static inline void hold_standard_streams(void) {
             exit(EXIT_TROUBLE);
 }
 
+static inline void choose_kernel(void) {
+    const char *name = getenv("ND_KERNEL");
+    settings.kernel = nd_find_kernel(name && *name ? name : NULL);
+    if (!settings.kernel)
+        fail(EXIT_TROUBLE, "ND_KERNEL=%s: this processor runs no such kernel; its best is %s", name,
+             nd_find_kernel(NULL)->name);
+}
+
 static inline void start_tool(const struct tool *tool) {
     messages.program = tool->name;
     hold_standard_streams();
     signal(SIGXFSZ, SIG_IGN); // a file size limit is then a failed write, like a full disk
     output_open();
+    choose_kernel();
 }
 
 // Returns the id of the next of the tool's own options, with its argument in optarg, or -1. Then

@@ -19,6 +19,8 @@ static struct {
     struct buffer buffer;
     size_t ended; // the bytes of `buffer` that are whole records
     bool lockable;
+    bool terminal;
+    bool streaming; // records have been written to that terminal
 } output;
 
 // The default of 64 KiB makes two fast programs spend their time waking each other.
@@ -87,6 +89,14 @@ static inline void write_records(int fd, bool lockable, struct nd_text records, 
         set_lock(fd, F_UNLCK);
 }
 
+static inline void write_output(struct nd_text records) {
+    if (output.terminal) {
+        erase_progress();
+        output.streaming = true;
+    }
+    write_records(STDOUT_FILENO, output.lockable, records, "standard output");
+}
+
 // Writes the records that have ended.
 static inline void output_flush(void) {
     struct buffer *buffer = &output.buffer;
@@ -94,8 +104,7 @@ static inline void output_flush(void) {
     if (size == 0)
         return;
     output.ended = 0; // so that a failed write is not tried again on the way out
-    write_records(STDOUT_FILENO, output.lockable, (struct nd_text){buffer->data, size},
-                  "standard output");
+    write_output((struct nd_text){buffer->data, size});
     buffer->size -= size;
     memmove(buffer->data, buffer->data + size, buffer->size);
 }
@@ -118,7 +127,7 @@ static inline void output_records(struct nd_text records) {
         output_end_record();
     } else {
         output_flush();
-        write_records(STDOUT_FILENO, output.lockable, records, "standard output");
+        write_output(records);
     }
 }
 
@@ -129,6 +138,7 @@ static inline void output_flush_on_failure(const char *message) {
 
 static inline void output_open(void) {
     output.lockable = is_lockable(STDOUT_FILENO);
+    output.terminal = isatty(STDOUT_FILENO);
     widen_pipe(STDOUT_FILENO);
     on_failure(output_flush_on_failure);
 }

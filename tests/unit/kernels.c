@@ -59,7 +59,8 @@ static bool verdict_agrees(struct nd_parser *parser, size_t place, const char *l
 }
 
 // Every string of up to `longest` of the symbols, between `before` and `after`.
-static bool all_strings(const char *before, const char *symbols, size_t longest, const char *after) {
+static bool all_strings(const char *before, const char *symbols, size_t longest,
+                        const char *after) {
     struct nd_parser parser;
     nd_open(&parser, kernel, (struct nd_options){.layout = ND_LINES});
     size_t base = strlen(symbols);
@@ -81,9 +82,13 @@ static bool all_strings(const char *before, const char *symbols, size_t longest,
 
 // Each token, and each with one byte changed, across the end of a word, a step and a batch.
 static bool across_boundaries(void) {
-    static const char *const tokens[] = {
-        "null",         "true",         "false",  "-0.25e+10", "\"\\\\\\\"\\uAb09\"",
-        "\"é東🙂\"", "{\"a\" : [ 1 , {} ] }"};
+    static const char *const tokens[] = {"null",
+                                         "true",
+                                         "false",
+                                         "-0.25e+10",
+                                         "\"\\\\\\\"\\uAb09\"",
+                                         "\"é東🙂\"",
+                                         "{\"a\" : [ 1 , {} ] }"};
     static const size_t boundaries[] = {64, 128, 256, 512, ND_BATCH_BYTES};
     struct nd_parser parser;
     nd_open(&parser, kernel, (struct nd_options){.layout = ND_LINES});

@@ -59,7 +59,8 @@ static inline void describe_byte(struct buffer *out, char byte, bool marked, siz
     buffer_append(out, &source, sizeof source);
 }
 
-static inline void oracle_index(struct nd_text text, struct nd_options options, struct buffer *out) {
+static inline void oracle_index(struct nd_text text, struct nd_options options,
+                                struct buffer *out) {
     unsigned depth = 0;
     bool in_string = false;
     bool escaped = false;
@@ -82,8 +83,8 @@ static inline void oracle_index(struct nd_text text, struct nd_options options, 
         in_record = !ends_record;
         in_string = c == '"';
         depth += c == '{' || c == '[';
-        describe_byte(out, c,
-                      starts_document || (strchr("{}[],:\n", c) && depth <= options.depth), i);
+        describe_byte(out, c, starts_document || (strchr("{}[],:\n", c) && depth <= options.depth),
+                      i);
         depth -= c == '}' || c == ']';
     }
 }

@@ -125,9 +125,9 @@ ND_INLINE __m128i nd_avx2_prefix_xor_half(__m128i x) {
 }
 
 ND_INLINE nd_bits nd_prefix_xor(nd_bits x, unsigned *carry) {
-    nd_bits within =
-        (nd_bits)_mm256_setr_m128i(nd_avx2_prefix_xor_half(_mm256_castsi256_si128((__m256i)x)),
-                                   nd_avx2_prefix_xor_half(_mm256_extracti128_si256((__m256i)x, 1)));
+    nd_bits within = (nd_bits)_mm256_setr_m128i(
+        nd_avx2_prefix_xor_half(_mm256_castsi256_si128((__m256i)x)),
+        nd_avx2_prefix_xor_half(_mm256_extracti128_si256((__m256i)x, 1)));
     unsigned flips = nd_avx2_signs(within);
     flips ^= flips << 1;
     flips = (flips ^ flips << 2) << 1 ^ -*carry;

@@ -29,7 +29,8 @@ ND_INLINE void nd_transpose(const char *text, nd_bits planes[8]) {
     memcpy(planes, text, 64);
 #pragma GCC unroll 8
     for (int k = 0; k < 8; k++)
-        planes[k] = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(planes[k]) : planes[k];
+        planes[k] =
+            __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(planes[k]) : planes[k];
 #pragma GCC unroll 6
     for (int distance = 32; distance > 0; distance /= 2) { // first the bytes, then the bits
         int apart = distance >= 8 ? distance / 8 : distance;

@@ -61,6 +61,7 @@ ND_ENTRY size_t nd_write_stripped(const struct nd_scan *scan, char *stripped) {
     for (size_t w = 0; w < size / 64; w++)
         out = nd_compress(out, text + 64 * w, ~drops[w]);
     if (size % 64 != 0)
-        out = nd_compress(out, text + size / 64 * 64, ~drops[size / 64] & nd_within(size, size / 64));
+        out =
+            nd_compress(out, text + size / 64 * 64, ~drops[size / 64] & nd_within(size, size / 64));
     return (size_t)(out - stripped);
 }

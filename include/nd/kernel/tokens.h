@@ -103,7 +103,8 @@ ND_INLINE void nd_check_exponents(struct nd_tokens *tokens, const nd_bits planes
     nd_bits sign = after_e & (nd_is(planes, '+') | nd_is(planes, '-'));
     tokens->bad |= others & ~(e | sign);
     tokens->bad |= ((after_e & ~sign) | nd_shift(sign, &tokens->sign)) & ~digit;
-    tokens->bad |= nd_next_after(e, digit | sign, &tokens->exponent_carry) & (e | nd_is(planes, '.'));
+    tokens->bad |=
+        nd_next_after(e, digit | sign, &tokens->exponent_carry) & (e | nd_is(planes, '.'));
 }
 
 ND_INLINE void nd_check_numbers(struct nd_tokens *tokens, const nd_bits planes[8], nd_bits number,

@@ -1,0 +1,302 @@
+// One input, as a window on its uncompressed bytes that the reader moves along.
+//
+// A file is mapped a stretch at a time, which saves the copy that read() makes; that copy takes as
+// long as checking the text. Pipes, gzip and the last bytes of a file go through a buffer.
+#ifndef TOOL_INPUT_H
+#define TOOL_INPUT_H
+
+#include <sys/mman.h>
+
+#include "formats.h"
+#include "gzip.h"
+#include "operands.h"
+
+#ifndef MAP_POPULATE
+#define MAP_POPULATE 0
+#endif
+
+enum { READ_SIZE = 256 * 1024, MAP_SIZE = 2 * 1024 * 1024, MAX_IDLE_HOOKS = 4 };
+
+struct input {
+    const char *name;
+    struct nd_text window; // read and not yet taken; padded, and valid until input_more()
+    uint64_t offset;       // of the window, from the start of the input with its BOM
+    bool ended;            // the window is all that is left
+    int status;            // the exit status that the input has earned, if it has failed
+    char problem[MESSAGE_SIZE];
+
+    int fd;
+    bool may_block;
+    void (*copy)(struct nd_text bytes); // if set, sees all that is read from a pipe or device
+    struct buffer buffer;
+
+    bool mapping;
+    void *map;
+    size_t map_size, stretch;
+    uint64_t file_start, file_size; // the input need not begin at the start of its file
+
+    bool compressed;
+    char *compressed_bytes;
+#if HAVE_ZLIB
+    struct gzip gzip;
+#endif
+};
+
+static void (*idle_hooks[MAX_IDLE_HOOKS + 1])(void);
+
+// Has `hook` called before the tool waits for input, to answer what has arrived.
+static inline void on_idle(void (*hook)(void)) {
+    size_t i = 0;
+    while (idle_hooks[i] && idle_hooks[i] != hook)
+        i++;
+    if (i == MAX_IDLE_HOOKS)
+        abort();
+    idle_hooks[i] = hook;
+}
+
+// Ends the input with a failure, which its reader reports once it has used what came before.
+PRINTF_LIKE(3)
+static inline void input_fail(struct input *in, int status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    format_message(in->problem, format, arguments);
+    va_end(arguments);
+    in->status = status;
+    in->ended = true;
+}
+
+// Ends the tool if the input has failed.
+static inline void input_check(const struct input *in) {
+    if (in->status != EXIT_SUCCESS)
+        fail(in->status, "%s", in->problem);
+}
+
+// The same for an input whose records were being passed on.
+static inline void input_check_whole(const struct input *in) {
+    if (in->status != EXIT_SUCCESS && in->offset > 0)
+        fail(in->status, "%s\n%s: the output is incomplete", in->problem, messages.program);
+    input_check(in);
+}
+
+static inline void input_take(struct input *in, size_t size) {
+    in->window.data += size;
+    in->window.size -= size;
+    in->offset += size;
+}
+
+// Returns 0 at the end, or on failure.
+static inline size_t input_read(struct input *in, char *out) {
+    if (in->may_block && poll(&(struct pollfd){.fd = in->fd, .events = POLLIN}, 1, 0) == 0) {
+        for (size_t i = 0; idle_hooks[i]; i++)
+            idle_hooks[i]();
+        output_flush();
+    }
+    ssize_t size = 0;
+    while ((size = read(in->fd, out, READ_SIZE)) < 0) {
+        if (!may_retry(in->fd, POLLIN)) {
+            input_fail(in, EXIT_TROUBLE, "cannot read %s: %s", in->name, strerror(errno));
+            return 0;
+        }
+    }
+    if (in->copy && in->may_block)
+        in->copy((struct nd_text){out, (size_t)size});
+    progress_add((uint64_t)size);
+    return (size_t)size;
+}
+
+#if HAVE_ZLIB
+static inline size_t input_inflate(struct input *in, char *out) {
+    struct gzip *gzip = &in->gzip;
+    size_t size = 0;
+    while ((size = gzip_inflate(gzip, out, READ_SIZE)) == 0 && !gzip->damage) {
+        gzip->stream.next_in = (Bytef *)in->compressed_bytes;
+        gzip->stream.avail_in = (uInt)input_read(in, in->compressed_bytes);
+        if (gzip->stream.avail_in == 0) {
+            gzip_end(gzip);
+            break;
+        }
+    }
+    if (size == 0 && gzip->damage && in->status == EXIT_SUCCESS)
+        input_fail(in, EXIT_BAD_DATA, "%s: damaged gzip data: %s", in->name, gzip->damage);
+    return size;
+}
+
+// What was read so far becomes the first of the compressed bytes.
+static inline void input_start_gzip(struct input *in) {
+    gzip_open(&in->gzip);
+    in->compressed = true;
+    in->compressed_bytes = in->buffer.data;
+    in->gzip.stream.next_in = (Bytef *)in->compressed_bytes;
+    in->gzip.stream.avail_in = (uInt)in->window.size;
+    in->buffer = (struct buffer){0};
+    in->window = buffer_text(&in->buffer);
+    in->ended = false;
+}
+#endif
+
+// Moves the window to the start of the buffer, and returns its end, with room for a read. The
+// buffer grows by small steps, so that a record near the limit needs little more than its size.
+static inline char *input_make_room(struct input *in) {
+    struct buffer *buffer = &in->buffer;
+    size_t size = in->window.size;
+    if (size > 0 && in->window.data != buffer->data)
+        memmove(buffer->data, in->window.data, size);
+    if (buffer->capacity < size + READ_SIZE + ND_PADDING) {
+        buffer->capacity = size + size / 8 + READ_SIZE + READ_SIZE / 4;
+        buffer->data = reallocate(buffer->data, buffer->capacity, 1);
+    }
+    in->window.data = buffer->data;
+    return buffer->data + size;
+}
+
+static inline bool input_fill_buffer(struct input *in) {
+    char *end = input_make_room(in);
+#if HAVE_ZLIB
+    size_t size = in->compressed ? input_inflate(in, end) : input_read(in, end);
+#else
+    size_t size = input_read(in, end);
+#endif
+    in->window.size += size;
+    in->ended = size == 0;
+    return size > 0;
+}
+
+static inline void input_unmap(struct input *in) {
+    if (in->map)
+        munmap(in->map, in->map_size);
+    in->map = NULL;
+}
+
+// Maps the window and what follows it. Returns false if that would add nothing.
+static inline bool input_map(struct input *in) {
+    uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t start = in->file_start + in->offset;
+    uint64_t first = start / page * page;
+    if (in->stretch < in->window.size + in->window.size / 4 + MAP_SIZE / 2)
+        in->stretch = in->window.size + in->window.size / 2 + MAP_SIZE;
+    uint64_t last = first + in->stretch < in->file_size ? first + in->stretch : in->file_size;
+    uint64_t padded = (last + page - 1) / page * page - ND_PADDING;
+    uint64_t end = last < padded ? last : padded;
+    input_unmap(in);
+    if (end <= start + in->window.size)
+        return false;
+    in->map_size = (size_t)(last - first);
+    char *map =
+        mmap(NULL, in->map_size, PROT_READ, MAP_SHARED | MAP_POPULATE, in->fd, (off_t)first);
+    if (map == MAP_FAILED)
+        return false;
+    in->map = map;
+    progress_add(end - start - in->window.size);
+    in->window = (struct nd_text){map + (start - first), (size_t)(end - start)};
+    return true;
+}
+
+// Goes on with read(), which also sees what was appended meanwhile. The window is read again.
+static inline void input_stop_mapping(struct input *in) {
+    size_t size = in->window.size;
+    in->mapping = false;
+    in->window.size = 0;
+    progress.done -= size;
+    if (lseek(in->fd, (off_t)(in->file_start + in->offset), SEEK_SET) < 0)
+        fail_system("read", in->name);
+    while (in->window.size < size)
+        if (!input_fill_buffer(in))
+            fail(EXIT_TROUBLE, "cannot read %s: it shrank, or the disk failed", in->name);
+}
+
+// Adds to the window, which may move. Returns false at the end of the input, or on failure.
+static inline bool input_more(struct input *in) {
+    size_t size = in->window.size;
+    if (in->mapping && !input_map(in))
+        input_stop_mapping(in);
+    return in->window.size > size || (!in->ended && input_fill_buffer(in));
+}
+
+// Adds a byte after the input has ended.
+static inline void input_append(struct input *in, char byte) {
+    *input_make_room(in) = byte;
+    in->window.size++;
+}
+
+// The signal comes from our own reading of a map, never from inside stdio or malloc.
+static inline void fail_mapped_read(int signal_number) {
+    (void)signal_number;
+    // NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c)
+    fail(EXIT_TROUBLE, "cannot read an input file: it shrank, or the disk failed");
+}
+
+// Called after the first read. That may have been all of a small file.
+static inline void input_start_mapping(struct input *in, const struct stat *status) {
+    off_t position = lseek(in->fd, 0, SEEK_CUR);
+    if (position < 0 || status->st_size - position < READ_SIZE)
+        return;
+    in->mapping = true;
+    in->file_start = (uint64_t)position - in->window.size - in->offset;
+    in->file_size = (uint64_t)status->st_size;
+    signal(SIGBUS, fail_mapped_read);
+}
+
+// No magic number holds a line feed, so a short first line is not kept waiting.
+static inline void input_read_magic(struct input *in) {
+    while (in->window.size < MAGIC_SIZE && !memchr(in->window.data, '\n', in->window.size))
+        if (!input_more(in))
+            return;
+}
+
+static inline void input_recognise(struct input *in) {
+    input_read_magic(in);
+#if HAVE_ZLIB
+    if (starts_with(in->window, GZIP_MAGIC)) {
+        input_start_gzip(in);
+        input_read_magic(in);
+    }
+#endif
+    const char *format = foreign_format(in->window);
+    if (format) {
+        in->window.size = 0;
+        input_fail(in, EXIT_BAD_DATA, "%s: this is %s", in->name, format);
+    } else if (starts_with(in->window, BOM)) {
+        input_take(in, strlen(BOM));
+    }
+}
+
+// Starts reading an open file from where it stands. input_close() closes it.
+static inline void input_adopt(struct input *in, const char *name, int fd,
+                               void (*copy)(struct nd_text bytes)) {
+    *in = (struct input){.name = name, .fd = fd, .copy = copy, .window = {"", 0}};
+    struct stat status;
+    if (fd < 0 || fstat(fd, &status) != 0) {
+        input_fail(in, EXIT_TROUBLE, "cannot open %s: %s", name, strerror(errno));
+        return;
+    }
+    in->may_block = !S_ISREG(status.st_mode);
+    if (S_ISFIFO(status.st_mode))
+        widen_pipe(fd);
+    input_recognise(in);
+    if (!in->may_block && !in->compressed && !in->ended)
+        input_start_mapping(in, &status);
+}
+
+static inline int open_operand(const char *name) {
+    return is_stdin(name) ? STDIN_FILENO : open(name, O_RDONLY | O_CLOEXEC);
+}
+
+// "-" is standard input. An input that cannot be opened is an empty one that has failed.
+static inline void input_open(struct input *in, const char *name) {
+    input_adopt(in, name, open_operand(name), NULL);
+}
+
+// Leaves the name, offset, status and problem.
+static inline void input_close(struct input *in) {
+#if HAVE_ZLIB
+    if (in->compressed)
+        gzip_close(&in->gzip);
+#endif
+    free(in->compressed_bytes);
+    input_unmap(in);
+    buffer_free(&in->buffer);
+    if (in->fd > STDIN_FILENO)
+        close(in->fd);
+}
+
+#endif
