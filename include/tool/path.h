@@ -6,6 +6,7 @@
 
 #include "memory.h"
 #include "scanner.h"
+#include "utf8.h"
 
 enum step_kind {
     STEP_KEY,      // .name
@@ -157,6 +158,10 @@ static inline bool scan_path(struct scanner *in, enum path_names names, struct p
     if (!scan_steps(in, path))
         return false;
     path->text = (struct nd_text){start, (size_t)(in->at - start)};
+    if (!is_utf8((struct nd_text){first, (size_t)(in->at - first)})) {
+        in->at = first;
+        return scan_fails(in, "this is not UTF-8, as every key is");
+    }
     char *out = path->storage = allocate((size_t)(in->at - first) + ND_PADDING, 1);
     for (size_t i = 0; i < path->step_count; i++)
         if (path->steps[i].kind == STEP_KEY)

@@ -1,0 +1,83 @@
+// Paths, lists of paths and conditions: any text is refused at a place within it, or works.
+#include "tool/condition.h"
+
+static void require(bool holds) {
+    if (!holds)
+        abort();
+}
+
+static void check_mistake(const struct scanner *in) {
+    require(in->error && in->at >= in->start && in->at <= in->end);
+}
+
+static void check_reads_back(const struct path *path) {
+    struct buffer printed = {0};
+    struct path again;
+    append_path(&printed, path->steps, path->step_count);
+    require(path_read(buffer_text(&printed), &again) && again.step_count == path->step_count);
+    for (size_t i = 0; i < path->step_count; i++)
+        require(step_equal(&path->steps[i], &again.steps[i]));
+    path_free(&again);
+    buffer_free(&printed);
+}
+
+static void try_paths(const char *argument) {
+    struct scanner in = scan_argument(argument);
+    struct path_list list = {0};
+    struct path_trie trie = {0};
+    if (!scan_path_list(&in, WITH_NAMES, &list))
+        check_mistake(&in);
+    for (size_t i = 0; !in.error && i < list.count; i++) {
+        check_reads_back(&list.paths[i]);
+        require(path_trie_add(&trie, &list.paths[i]) == path_trie_add(&trie, &list.paths[i]));
+    }
+    trie_node_free(&trie.root);
+    path_list_free(&list);
+}
+
+// The value is tried as a string and, if it is one, as a number; = and --in must agree on it.
+static void try_value(struct condition *condition, struct nd_text value) {
+    struct buffer json = {0};
+    if (nd_spells_number(value.data, value.size))
+        buffer_append(&json, value.data, value.size);
+    else
+        buffer_append_quoted(&json, value);
+    bool accepted = condition_accepts(condition, buffer_text(&json));
+    if (condition->test == EQUAL) {
+        condition->test = LISTED;
+        value_set_add(&condition->listed, buffer_text(&condition->value));
+        require(condition_accepts(condition, buffer_text(&json)) == accepted);
+    }
+    buffer_free(&json);
+}
+
+static void try_condition(const char *argument, struct nd_text value) {
+    struct scanner in = scan_argument(argument);
+    struct condition condition;
+    if (scan_condition(&in, &condition))
+        try_value(&condition, value);
+    else
+        check_mistake(&in);
+    condition_free(&condition);
+}
+
+// libc's regcomp() takes exponential time on some stacks of repeats, which is not ours to find.
+static bool is_heavy(const char *argument) {
+    size_t weight = 0;
+    for (const char *c = strchr(argument, '~'); c && *c; c++)
+        weight += *c == '{' ? 2 * strspn(c + 1, "0123456789,") : strchr("*+?\\^$", *c) != NULL;
+    return weight > 6;
+}
+
+// The input is an argument, and then a line with a value to try.
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    char *argument = memcpy(allocate(size + 1, 1), data, size);
+    char *value = argument + strcspn(argument, "\n");
+    if (*value)
+        *value++ = '\0';
+    try_paths(argument);
+    if (!is_heavy(argument))
+        try_condition(argument, (struct nd_text){value, strcspn(value, "\n")});
+    free(argument);
+    return 0;
+}
