@@ -1,12 +1,20 @@
 // ndvalidate: say which records are bad, where and why.
+#include "require.h"
 #include "strict.h"
 #include "tool/document.h"
 
-enum { OPTION_PASS = LONG_OPTION, OPTION_DOCUMENT, OPTION_STRICT, OPTION_MAX_ERRORS };
+enum {
+    OPTION_PASS = LONG_OPTION,
+    OPTION_DOCUMENT,
+    OPTION_STRICT,
+    OPTION_REQUIRE,
+    OPTION_MAX_ERRORS
+};
 
 static const struct option_spec options[] = {
     {OPTION_PASS, "pass", NULL, "copy good lines to stdout; report on stderr"},
     {OPTION_STRICT, "strict", NULL, "also refuse duplicate keys and lone surrogates"},
+    {OPTION_REQUIRE, "require", "COND", "also refuse records where COND fails, under any []"},
     {OPTION_MAX_ERRORS, "max-errors", "N", "show N bad records a file (100; 0 for all)"},
     {OPTION_DOCUMENT, "document", NULL, "each input is one JSON value, of any size"},
     {0},
@@ -20,6 +28,7 @@ static const struct tool ndvalidate = {
     .options = options,
     .examples = "  ndvalidate *.ndjson.gz\n"
                 "  ndvalidate --pass --rejects bad.ndjson in.ndjson > good.ndjson\n"
+                "  ndvalidate --require id --require 'phones[]~^[0-9+ ]+$' in.ndjson\n"
                 "  ndvalidate --document huge.json.gz\n",
     .skips_bad_records = true,
 };
@@ -59,8 +68,12 @@ static void report_bad_record(const char *report, struct nd_text line) {
 // The checks that go beyond the grammar.
 static void check_chunk(void) {
     const struct nd_index *index = &records.parser.index;
-    for (struct nd_cursor cursor = nd_start(index); nd_more(index, cursor);)
-        check_strict(&records, &cursor);
+    for (struct nd_cursor cursor = nd_start(index); nd_more(index, cursor);) {
+        struct nd_cursor start = cursor;
+        bool good = !asked.strict || check_strict(&records, &cursor);
+        if (good && required.list.count > 0)
+            cursor = check_required(&records, start);
+    }
 }
 
 // Each check_ function returns the exit status that the file earns.
@@ -70,7 +83,7 @@ static int check_records(const char *name) {
     while (records_next_in_file(&records)) {
         struct nd_text source = records_source(&records);
         passed = source.data;
-        if (asked.strict)
+        if (records.parser.scan.options.job == ND_INDEX)
             check_chunk();
         pass_lines_up_to(source.data + source.size);
     }
@@ -111,6 +124,8 @@ static void read_options(int argc, char **argv) {
         asked.strict |= id == OPTION_STRICT;
         if (id == OPTION_MAX_ERRORS)
             asked.max_errors = parse_count("--max-errors", optarg);
+        if (id == OPTION_REQUIRE)
+            add_requirement(optarg);
         for_records |= id != OPTION_DOCUMENT;
     }
     if (asked.max_errors == 0)
@@ -122,9 +137,9 @@ static void read_options(int argc, char **argv) {
 
 int main(int argc, char **argv) {
     read_options(argc, argv);
-    records_open(
-        &records, argv + optind,
-        (struct nd_options){.job = asked.strict ? ND_INDEX : ND_CHECK, .depth = ND_MAX_DEPTH});
+    struct nd_options job = {.job = asked.strict || required.list.count > 0 ? ND_INDEX : ND_CHECK,
+                             .depth = asked.strict ? ND_MAX_DEPTH : required.matcher.trie.depth};
+    records_open(&records, argv + optind, job);
     records.on_bad = report_bad_record;
     int worst = EXIT_SUCCESS;
     for (const char *name = NULL; (name = next_operand(&records.operands));) {
@@ -133,5 +148,6 @@ int main(int argc, char **argv) {
     }
     output_close();
     records_close(&records);
+    warn_about_requirements();
     return worst;
 }

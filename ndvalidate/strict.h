@@ -2,10 +2,11 @@
 #ifndef NDVALIDATE_STRICT_H
 #define NDVALIDATE_STRICT_H
 
+#include "excerpt.h"
 #include "tool/records.h"
 #include "tool/set.h"
 
-enum { KEY_BYTES_KEPT = 64 * 1024, KEY_SHOWN = 60 };
+enum { KEY_BYTES_KEPT = 64 * 1024 };
 
 // The keys met at one depth, and the last object that had each. They are kept from one object to
 // the next, since most come again.
@@ -81,11 +82,9 @@ static inline bool check_strict(struct records *records, struct nd_cursor *curso
     if (surrogate) {
         records_reject(records, surrogate, "lone surrogate %.6s", surrogate);
     } else if (key.data) {
-        size_t shown = key.size < KEY_SHOWN ? key.size : KEY_SHOWN;
-        while ((key.data[shown] & 0xc0) == 0x80)
-            shown--;
-        records_reject(records, key.data - 1, "duplicate key \"%.*s%s\"", (int)shown, key.data,
-                       shown < key.size ? "..." : "");
+        struct excerpt shown = excerpt_of(key);
+        records_reject(records, key.data - 1, "duplicate key \"%.*s%s\"", shown.size, key.data,
+                       shown.ending);
     }
     return !surrogate && !key.data;
 }

@@ -1,0 +1,210 @@
+# shellcheck shell=sh source=tests/lib.sh
+# Conditions, through ndpick -w, ndpick --in and ndvalidate --require.
+. "$ROOT/tests/lib.sh"
+
+# values VALUE...: writes the file "in", with each as the "v" of a record, and one record without.
+values() {
+    printf '{"v":%s}\n' "$@" >in
+    echo '{}' >>in
+}
+
+# keeps CONDITION [VALUE]...: these are the values that pass, in both tools.
+keeps() {
+    condition=$1
+    shift
+    for value; do printf '{"v":%s}\n' "$value"; done >wanted
+    run ndpick -w "$condition" in
+    expect_status 0
+    expect_same wanted "$OUT"
+    run ndvalidate --pass --require "$condition" in
+    expect_status 1
+    expect_same wanted "$OUT"
+}
+
+# refuses CONDITION CARET_LINE
+refuses() {
+    run ndpick -w "$1" </dev/null
+    expect_status 2
+    expect test "$(sed -n 3p "$ERR")" = "  $2"
+}
+
+begin 'a bare path means present and not null'
+values 0 false '""' '[]' null
+keeps v 0 false '""' '[]'
+
+begin 'numbers compare as numbers'
+values 9 10 1e1 10.00 -10 0 -0.0 10.5
+keeps v=10 10 1e1 10.00
+keeps v=0 0 -0.0
+keeps 'v!=10' 9 -10 0 -0.0 10.5
+keeps 'v<10' 9 -10 0 -0.0
+keeps 'v<=-1e1' -10
+keeps 'v>+010' 10.5
+keeps 'v>=.5' 9 10 1e1 10.00 10.5
+keeps v=ten
+keeps 'v<ten'
+
+begin 'long integers compare exactly'
+values 9007199254740992 9007199254740993 123456789012345678901234567890 123456789012345678901234567891
+keeps v=9007199254740993 9007199254740993
+keeps 'v>123456789012345678901234567890' 123456789012345678901234567891
+
+begin 'strings compare by their decoded bytes'
+values '"en"' '"\u0065n"' '"EN"' '"eng"' '"é"' '""' '"a=b, c"'
+keeps v=en '"en"' '"\u0065n"'
+keeps v= '""'
+keeps 'v=a=b, c' '"a=b, c"'
+keeps 'v>en' '"eng"' '"é"'
+keeps 'v<=a' '"EN"' '""'
+
+begin 'a string equals a number only by its bytes, and is ordered as the number it spells'
+values '"9"' '"18"' '"18.0"' '"020"' '"adult"' '""' 18
+keeps v=18 '"18"' 18
+keeps 'v>=18' '"18"' '"18.0"' '"020"' 18
+keeps 'v<18' '"9"'
+
+begin 'true, false and null are words, which have no order'
+values true false null '"null"' '"2021-05-01"'
+keeps v=true true
+keeps v=null null '"null"'
+keeps 'v!=null' true false '"2021-05-01"'
+keeps 'v~^(tr|fa)' true false
+keeps 'v>=2020-01-01' '"null"' '"2021-05-01"'
+keeps 'v>0'
+
+begin 'regular expressions see decoded text, and numbers as written'
+values '"11-1111111"' 111111111 '"11-111"' '"\u00311-1111111"' '"111111111\n"' '"111111111\u0000x"'
+keeps 'v~^[0-9]{2}-?[0-9]{7}$' '"11-1111111"' 111111111 '"\u00311-1111111"'
+keeps 'v!~1{4}' '"11-111"'
+keeps 'v~1.x$|-111$' '"11-111"' '"111111111\u0000x"'
+
+begin 'a search through a long string takes one pass'
+{
+    printf '{"v":"@'
+    dd if=/dev/zero bs=500000 count=1 2>/dev/null | tr '\0' a
+    printf '"}\n'
+} >in
+keeps 'v~[a-z]+@'
+
+begin 'a container fails every comparison, with one warning'
+values '["a"]' '["b"]' '"b"'
+keeps 'v!=a' '"b"'
+run ndpick -w v=a in
+expect_err 'ndpick: warning: v=a cannot be true of an array; v[] stands for the values in it'
+
+begin 'any match will do for -w, and all conditions must hold'
+values '["a","b"]' '["b","c"]' '["a"]' '[]'
+run ndpick -w 'v[]=b' -w 'v[]!=b' -w 'v[0]=a' in
+expect_out '{"v":["a","b"]}'
+expect_no_err
+
+begin 'quotes and == are part of the value, and earn a warning if nothing is found'
+values '"en"' '"=1"'
+run ndpick -w v==en in
+expect_no_out
+expect_err_has 'taken as typed, here =en'
+run ndpick -w v==1 in
+expect_out '{"v":"=1"}'
+expect_no_err
+
+begin 'a malformed condition is shown with its place'
+refuses 'age >= 18' '   ^'
+refuses '=en' '^'
+refuses 'a!b' '  ^'
+refuses 'age>=' '     ^'
+refuses 'a~' '  ^'
+refuses 'a~(b' '    ^'
+refuses 'a~b)' '   ^'
+refuses 'a~[b' '    ^'
+refuses 'a~*.gz' '  ^'
+refuses 'a~x\d' '    ^'
+refuses 'a~[z-a]' '  ^'
+
+begin '--in is = with any line of a file'
+values '"a"' '"\u0062"' '"c"' 7 7.0 '"7"' '"7.0"' 100 '"100"' 0.5 -0 null true '""' 9007199254740992
+lines a b 7 1e2 .50 0 null 9007199254740993 '' >list
+run ndpick --in v=list -f v --csv --no-header in
+expect_status 0
+expect_out a b 7 7.0 7 100 0.5 -0 '""'
+expect_no_err
+
+begin '--in takes any match, a list on stdin, and an empty list'
+values '[1,2]' '[3]'
+echo 2 >list
+run ndpick --in 'v[]=-' in <list
+expect_out '{"v":[1,2]}'
+run ndpick --in 'v[]=/dev/null' in
+expect_status 0
+expect_no_out
+
+begin 'the list may come from Windows'
+values '"a"' '"é"' '"c"' '"d"' '""'
+printf '\357\273\277a\r\n\r\né\r\nc' >list
+run ndpick --in v=list in
+expect_status 0
+expect_out '{"v":"a"}' '{"v":"é"}' '{"v":"c"}'
+
+begin 'a list in another encoding, or with other line ends, gets a message'
+values '"a"'
+for sample in 'UTF-16 \377\376a\0\r\0\n\0' 'UTF-16 \376\377\0a\0\n' 'UTF-16 a\0\n\0' 'Latin-1 a\ncaf\351\n' 'CR a\rb\r'; do
+    # shellcheck disable=SC2059 # the sample is a format
+    printf "${sample#* }" >list
+    run ndpick --in v=list in
+    expect_status 1
+    expect_no_out
+    expect_err_has "${sample%% *}"
+done
+
+begin 'a wrong --in is refused'
+values 1
+for argument in v v= 'v>list' v=missing; do
+    run ndpick --in "$argument" in
+    expect_status 2
+done
+run ndpick --in v=- <in
+expect_status 2
+expect_err_has 'standard input'
+echo 1 >list
+run sh -c 'ndpick --in v=list in >>list'
+expect_status 2
+expect_lines list 1
+
+begin '--require shows the offending value at its place'
+given '{"id": 1, "tin": "11-1111111"}' '' '{"id": 2, "tin": "n/a"}' '{"id": 3}' 'junk' '{"id": 0, "tin": 1}'
+run ndvalidate --require 'tin~^[0-9]{2}-' --require 'id>0' in
+expect_status 1
+expect_out_has 'in:3:18: requires tin~^[0-9]{2}-, found "n/a"'
+expect_out_has 'in:4:1: requires tin~^[0-9]{2}-, found nothing'
+expect_out_has 'in:5:1: '
+expect_out_has 'in:6:18: requires tin~^[0-9]{2}-, found 1'
+expect test "$(wc -l <"$OUT")" -eq 4
+expect_no_err
+
+begin '--require must hold under every element'
+given '{"g":[{"t":1},{"t":2}]}' '{"g":[]}' '{"g":[{"t":1},{"t":0}]}' '{"g":[{"t":1},{}]}' '{"g":[{"t":1},5]}' \
+    '{"g":null}' '{}' '{"g":[{}],"g":[{"t":1}]}'
+run ndvalidate --require 'g[].t>0' in
+expect_status 1
+expect_out 'in:3:20: requires g[].t>0, found 0' 'in:4:15: requires g[].t>0, found nothing' \
+    'in:5:15: requires g[].t>0, found nothing' 'in:6:6: requires g[].t>0, found nothing' \
+    'in:7:1: requires g[].t>0, found nothing'
+
+begin '--require is silent on clean input, and works beside --strict'
+given '{"a":{"b":1}}'
+run ndvalidate --strict --require 'a.*=1' in
+expect_status 0
+expect_no_out
+expect_no_err
+given '{"a":1,"o":{"k":1,"k":2}}' '{"a":2}'
+run ndvalidate --strict --require a=1 in
+expect_out_has 'in:1:19: '
+expect_out_has 'in:2:6: requires a=1, found 2'
+
+begin '--require shortens a long value, warns of a mistyped path, and refuses --document'
+given "{\"a\":\"$(printf 'é%.0s' 1 2 3 4 5 6 7 8 9 10 | sed 's/.*/&&&&&&&&&&/')\"}"
+run ndvalidate --require a=x in
+expect_out_has 'éé...'
+run ndvalidate --require 'b[]' in
+expect_err_has 'no record has b[]'
+run ndvalidate --document --require a in
+expect_status 2
