@@ -1,0 +1,160 @@
+// ndsplit: cut a stream into parts.
+#include "names.h"
+#include "part.h"
+#include "tool/lines.h"
+
+enum { OPTION_FILTER = LONG_OPTION, OPTION_FORCE };
+enum { DEFAULT_RECORDS = 1000000, RUN_SIZE = 256 * 1024 };
+
+static const struct option_spec options[] = {
+    {'l', "lines", "N", "put N records in a part (1000000)"},
+    {'C', "line-bytes", "SIZE", "put at most SIZE bytes of whole records in a part"},
+    {'o', "output", "PREFIX", "name the parts PREFIX000000.ndjson and so on (part-)"},
+    {'z', "gzip", NULL, "compress each part"},
+    {OPTION_FILTER, "filter", "CMD", "pipe each part to CMD, with $FILE set to PREFIX000000"},
+    {OPTION_FORCE, "force", NULL, "replace all old parts with this prefix"},
+    {0},
+};
+
+static const struct tool ndsplit = {
+    .name = "ndsplit",
+    .usage = "[OPTION]... [FILE]...",
+    .summary = "Cut NDJSON into parts, and print the name of each as it is finished.\n"
+               "Reads plain or gzip files, or standard input.\n",
+    .options = options,
+    .examples = "  ndsplit -l 50k -o parts/tweets_ tweets.ndjson.gz\n"
+                "  ndsplit -C 1G in.ndjson | xargs -n 1 -P 4 ndvalidate\n"
+                "  ndsplit --filter 'zstd -q > \"$FILE.ndjson.zst\"' in.ndjson\n",
+};
+
+struct amount {
+    uint64_t records;
+    uint64_t bytes;
+};
+
+static struct names names = {.prefix = "part-"};
+static struct part part;
+static struct amount limit;
+static struct amount held; // by the current part
+static bool force;
+
+static uint64_t positive(const char *option, uint64_t amount) {
+    if (amount == 0)
+        fail_usage("%s must be at least 1", option);
+    return amount;
+}
+
+static void read_options(int argc, char **argv) {
+    for (int id = 0; (id = next_option(&ndsplit, argc, argv)) != -1;) {
+        if (id == 'l')
+            limit.records = positive("-l", parse_count("-l", optarg));
+        else if (id == 'C')
+            limit.bytes = positive("-C", parse_size("-C", optarg));
+        else if (id == 'o')
+            names.prefix = optarg;
+        else if (id == OPTION_FILTER)
+            part.command = optarg;
+        part.gzip |= id == 'z';
+        force |= id == OPTION_FORCE;
+    }
+    if (part.gzip && !HAVE_ZLIB)
+        fail_usage("-z: this build has no zlib; use --filter 'gzip > \"$FILE.ndjson.gz\"'");
+    if (part.command && !*part.command)
+        fail_usage("--filter needs a command");
+    if (limit.records == 0)
+        limit.records = limit.bytes ? UINT64_MAX : DEFAULT_RECORDS;
+    if (limit.bytes == 0)
+        limit.bytes = UINT64_MAX;
+    names.suffix = part.command ? "" : part.gzip ? ".ndjson.gz" : ".ndjson";
+}
+
+// Old parts stay until there is something to put in their place, or the input proves empty.
+static void make_way(void) {
+    if (force && names.count == 0)
+        remove_old_parts(&names);
+}
+
+static void add_to_part(const char *start, const char *end) {
+    if (start == end)
+        return;
+    if (!part.name) {
+        make_way();
+        part_open(&part, next_name(&names));
+    }
+    part_write(&part, (struct nd_text){start, (size_t)(end - start)});
+}
+
+static void end_part(void) {
+    if (part.name)
+        part_close(&part);
+    held = (struct amount){0};
+}
+
+// Shares out whole lines, and returns how many there were.
+static uint64_t split(struct nd_text run) {
+    const char *unwritten = run.data;
+    uint64_t count = 0;
+    for (; run.size > 0; count++) {
+        struct nd_text line = {run.data, first_line_size(run)};
+        run = (struct nd_text){run.data + line.size, run.size - line.size};
+        if (is_blank_line(line.data)) {
+            add_to_part(unwritten, line.data);
+            unwritten = run.data;
+            continue;
+        }
+        if (held.bytes + line.size > limit.bytes) {
+            add_to_part(unwritten, line.data);
+            unwritten = line.data;
+            end_part();
+        }
+        held.bytes += line.size;
+        if (++held.records == limit.records || held.bytes >= limit.bytes) {
+            add_to_part(unwritten, run.data);
+            unwritten = run.data;
+            end_part();
+        }
+    }
+    add_to_part(unwritten, run.data);
+    return count;
+}
+
+static void split_file(const char *name) {
+    static struct lines lines;
+    struct input *in = &lines.input;
+    uint64_t count = 0;
+    lines_open(&lines, name);
+    for (struct nd_text run; (run = lines_peek(&lines, RUN_SIZE, settings.max_record)).size > 0;) {
+        count += split(run);
+        input_take(in, run.size);
+    }
+    if (lines.too_long)
+        input_fail(in, EXIT_BAD_DATA,
+                   "%s:%" PRIu64 ":%zu: record longer than %zu bytes: raise --max-record, or for "
+                   "one big array or document use ndexplode",
+                   name, count + 1, settings.max_record + 1, settings.max_record);
+    if (in->status == EXIT_BAD_DATA) // as in every tool, the records before the damage are kept
+        end_part();
+    input_check_whole(in);
+    input_close(in);
+}
+
+static void flush_part(void) {
+    part_flush(&part);
+}
+
+int main(int argc, char **argv) {
+    read_options(argc, argv);
+    names_open(&names);
+    struct operands inputs = operands_open(argv + optind);
+    require_operands(&inputs);
+    check_old_parts(&names, &inputs, force);
+    on_idle(flush_part);
+
+    for (const char *name = NULL; (name = next_operand(&inputs));)
+        split_file(name);
+    end_part();
+    make_way();
+    progress_finish();
+    output_close();
+    return EXIT_SUCCESS;
+}

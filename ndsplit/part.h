@@ -1,0 +1,161 @@
+// Where the bytes of one part go: to a file or to a command, plain or through gzip.
+#ifndef NDSPLIT_PART_H
+#define NDSPLIT_PART_H
+
+#include <sys/wait.h>
+
+#if HAVE_ZLIB
+#include <zlib.h>
+#endif
+
+#include "tool/result_file.h"
+
+struct part {
+    const char *command; // of --filter, or NULL
+    bool gzip;
+
+    const char *name; // NULL between parts
+    struct result_file file;
+    FILE *pipe;
+    struct buffer pending;
+#if HAVE_ZLIB
+    z_stream deflater;
+#endif
+};
+
+static inline void do_nothing(int signal_number) {
+    (void)signal_number;
+}
+
+// A command may have seen all that it wants, as head has. Its exit status tells. Unlike an ignored
+// signal, a caught one is back to normal in the command.
+static inline void start_command(struct part *part) {
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = do_nothing}, NULL);
+    signal(SIGCHLD, SIG_DFL); // if our parent had it ignored, the status would be lost
+    if (setenv("FILE", part->name, 1) != 0)
+        fail_memory();
+    part->pipe = popen(part->command, "w"); // NOLINT(cert-env33-c): a shell is what was asked for
+    if (!part->pipe)
+        fail_system("run the filter for", part->name);
+    widen_pipe(fileno(part->pipe));
+}
+
+// A command that shares our stdout dies when its reader goes. Then so do we, as quietly.
+static inline void die_if_output_is_closed(void) {
+    struct pollfd out = {.fd = STDOUT_FILENO, .events = POLLOUT};
+    if (poll(&out, 1, 0) == 1 && out.revents & (POLLERR | POLLHUP)) {
+        signal(SIGPIPE, SIG_DFL);
+        raise(SIGPIPE);
+    }
+}
+
+static inline void wait_for_command(struct part *part) {
+    int status = pclose(part->pipe);
+    part->pipe = NULL;
+    if (status == -1)
+        fail_system("wait for the filter of", part->name);
+    if (WIFSIGNALED(status) ? WTERMSIG(status) == SIGPIPE : WEXITSTATUS(status) == 128 + SIGPIPE)
+        die_if_output_is_closed();
+    if (WIFSIGNALED(status))
+        fail(EXIT_TROUBLE, "the filter for %s was ended by signal %d", part->name,
+             WTERMSIG(status));
+    if (WEXITSTATUS(status) != 0)
+        fail(EXIT_TROUBLE, "the filter for %s failed with status %d", part->name,
+             WEXITSTATUS(status));
+}
+
+static inline void deliver(struct part *part, const void *data, size_t size) {
+    if (!part->command)
+        result_write(&part->file, data, size);
+    else if (!try_write(fileno(part->pipe), data, size) && errno != EPIPE)
+        fail_system("write to the filter for", part->name);
+}
+
+#if HAVE_ZLIB
+// Level 1 is several times as fast as gzip's usual 6, for parts about a fifth larger.
+static inline void start_gzip(struct part *part) {
+    enum { GZIP_WINDOW = 15 + 16, MEMORY_LEVEL = 8 };
+    if (deflateInit2(&part->deflater, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL,
+                     Z_DEFAULT_STRATEGY) != Z_OK)
+        fail_memory();
+}
+
+// Empty text ends the stream.
+static inline void deliver_gzip(struct part *part, struct nd_text text) {
+    static unsigned char packed[128 * 1024];
+    z_stream *stream = &part->deflater;
+    stream->next_in = (unsigned char *)text.data;
+    stream->avail_in = (unsigned)text.size;
+    do {
+        stream->next_out = packed;
+        stream->avail_out = sizeof packed;
+        deflate(stream, text.size > 0 ? Z_NO_FLUSH : Z_FINISH); // it cannot fail on a sound stream
+        deliver(part, packed, sizeof packed - stream->avail_out);
+    } while (stream->avail_out == 0);
+    if (text.size == 0)
+        deflateEnd(stream);
+}
+#else
+// Such a build refuses -z.
+static inline void start_gzip(struct part *part) {
+    (void)part;
+}
+
+static inline void deliver_gzip(struct part *part, struct nd_text text) {
+    (void)part;
+    (void)text;
+}
+#endif
+
+// The name must last until the part is closed.
+static inline void part_open(struct part *part, const char *name) {
+    part->name = name;
+    if (part->command)
+        start_command(part);
+    else
+        result_open(&part->file, name);
+    if (part->gzip)
+        start_gzip(part);
+}
+
+static inline void part_send(struct part *part, struct nd_text records) {
+    if (part->gzip)
+        deliver_gzip(part, records);
+    else
+        deliver(part, records.data, records.size);
+}
+
+static inline void part_flush(struct part *part) {
+    if (part->pending.size > 0)
+        part_send(part, buffer_text(&part->pending));
+    part->pending.size = 0;
+}
+
+// Takes one record or more. Short runs, as between blank lines, are gathered.
+static inline void part_write(struct part *part, struct nd_text records) {
+    bool is_short = records.size < OUTPUT_BATCH / 8;
+    if (!is_short || part->pending.size >= OUTPUT_BATCH)
+        part_flush(part);
+    if (is_short)
+        buffer_append(&part->pending, records.data, records.size);
+    else
+        part_send(part, records);
+}
+
+// A file's name is printed at once, so that work on it can start.
+static inline void part_close(struct part *part) {
+    part_flush(part);
+    if (part->gzip)
+        deliver_gzip(part, (struct nd_text){"", 0});
+    if (part->command) {
+        wait_for_command(part);
+    } else {
+        result_close(&part->file, false);
+        buffer_printf(&output.buffer, "%s\n", part->name);
+        output_end_record();
+        output_flush();
+    }
+    part->name = NULL;
+}
+
+#endif

@@ -1,0 +1,243 @@
+# shellcheck shell=sh source=tests/lib.sh
+# shellcheck disable=SC2016 # $FILE is for the filter's shell
+. "$ROOT/tests/lib.sh"
+
+# expect_files [NAME]...: the folder holds just these, and "in".
+expect_files() {
+    expect test "$(find . ! -name . ! -name in | sed 's/^..//' | sort)" = "$(lines "$@")"
+}
+
+# wait_for COMMAND...
+wait_for() {
+    tries=0
+    until "$@" 2>/dev/null || [ $((tries += 1)) -gt 1000 ]; do sleep 0.02; done
+}
+
+has_draft() {
+    [ -n "$(find . -name '.ndsplit-*')" ]
+}
+
+# start_slow_run ARGUMENT...: runs ndsplit as $pid on a pipe, which we hold open as file 3.
+start_slow_run() {
+    mkfifo in
+    ndsplit "$@" in >"$OUT.slow" 2>&1 &
+    pid=$!
+    exec 3>in
+}
+
+begin '-l cuts by records, and prints each name'
+given 1 2 3 4 5
+mkdir parts
+run ndsplit -l 2 -o parts/t_ in
+expect_status 0
+expect_out parts/t_000000.ndjson parts/t_000001.ndjson parts/t_000002.ndjson
+expect_no_err
+expect_lines parts/t_000000.ndjson 1 2
+expect_lines parts/t_000002.ndjson 5
+
+begin 'a part holds a million records by default, but not with -C'
+awk 'BEGIN { for (i = 0; i <= 1000000; i++) print 0 }' >in
+run ndsplit in
+expect_out part-000000.ndjson part-000001.ndjson
+expect_lines part-000001.ndjson 0
+run ndsplit -C 2M -o c in
+expect_out c000000.ndjson
+
+begin 'no part is empty'
+given 1 2 '' ' '
+run ndsplit -l 2 in
+expect_out part-000000.ndjson
+run ndsplit -o none </dev/null
+expect_status 0
+expect_files part-000000.ndjson
+
+begin '-C never cuts a record, and -l can end a part first'
+given 11 22 333 123456789012 4 5 6 7
+run ndsplit -C 8 -l 3 --filter 'tr "\n" " "; echo' in
+expect_out '11 22 ' '333 ' '123456789012 ' '4 5 6 ' '7 '
+
+begin 'lines pass unparsed and unchanged, less the BOM and blank lines'
+printf '\357\273\277{ "a": 1 }\r\n\r\n \t\n junk\n2' >in
+run ndsplit -l 9 in in
+printf '{ "a": 1 }\r\n junk\n2\n{ "a": 1 }\r\n junk\n2\n' >wanted
+expect_same wanted part-000000.ndjson
+
+begin 'the shared cases give a part for each record'
+for name in bom:2 crlf-blank:3 u2028:2; do
+    run ndsplit -l 1 -o "$name" "$CASES/${name%:*}.ndjson"
+    expect test "$(wc -l <"$OUT")" -eq "${name#*:}"
+done
+
+begin 'the parts join to the input, however it is cut and however it arrives'
+for seed in 1 2 3; do
+    generate "$seed" 1500 >clean
+    awk -v n="$seed" '{ print } NR % (n * n * 7) == 0 { print " \r" }' clean >in
+    for cut in "-l $((seed * 211))" "-C $((seed * 40))K" "-l 300 -C ${seed}00K"; do
+        # shellcheck disable=SC2086 # the options are to be split
+        ndsplit --force $cut in >/dev/null
+        cat part-* >joined
+        expect_same clean joined
+    done
+    # shellcheck disable=SC2002 # a pipe is the point
+    cat in | ndsplit --force -C 50K >/dev/null
+    cat part-* >joined
+    expect_same clean joined
+    expect test -z "$(find . -name 'part-*' -size +51200c)"
+done
+
+if have_zlib; then
+    begin '-z writes each part as gzip'
+    generate 4 3000 >in
+    run ndsplit -z -l 2000 in
+    expect_out part-000000.ndjson.gz part-000001.ndjson.gz
+    cat part-* | gz -d >joined
+    expect_same in joined
+    run ndsplit -z -l 2000 -o f --filter 'gz -d' in
+    expect_same in "$OUT"
+
+    begin 'damaged gzip gives the whole records before it, and status 1'
+    for damage in truncated trailing; do
+        run ndsplit -o "$damage" "$CASES/gzip-$damage.ndjson.gz"
+        expect_status 1
+        expect_err_has 'the output is incomplete'
+        ndvalidate --pass "$CASES/gzip-$damage.ndjson.gz" >wanted 2>/dev/null
+        expect_same wanted "${damage}000000.ndjson"
+    done
+else
+    begin '-z without zlib names the way round'
+    run ndsplit -z </dev/null
+    expect_status 2
+    expect_err_has --filter
+fi
+
+begin 'a record past the limit is bad data'
+given 1 '' 123456789
+run ndsplit --max-record 8 in
+expect_status 1
+expect_err_has 'in:3:9: record longer than 8 bytes'
+
+begin 'a missing folder is reported before any input is read'
+given 1
+run sh -c 'ndsplit -o no/such/p; echo $?; cat' <in
+expect_out 2 1
+expect_err 'ndsplit: the folder no/such/ does not exist; create it first with mkdir -p'
+
+begin 'a limit of zero is refused'
+for option in -l -C; do
+    run ndsplit "$option" 0 </dev/null
+    expect_status 2
+done
+
+begin 'a second run is refused, and with --force leaves no stale part'
+touch part-000007.ndjson.gz part-z000001000000.ndjson
+given 1 2 3
+run ndsplit -l 1 in
+expect_status 2
+expect_err_has --force
+touch part-000000.csv part-1.ndjson part-x000000.ndjson
+ndsplit --force -l 1 in >/dev/null
+run ndsplit --force -l 2 in
+expect_status 0
+expect_files part-000000.csv part-000000.ndjson part-000001.ndjson part-1.ndjson part-x000000.ndjson
+expect_lines part-000000.ndjson 1 2
+run ndsplit --force </dev/null
+expect_files part-000000.csv part-1.ndjson part-x000000.ndjson
+
+begin '--force keeps the old parts if the input is one of them, or cannot be read'
+echo 1 >part-000003.ndjson
+printf '\377\3761\0' >in
+run ndsplit --force part-000003.ndjson
+expect_status 2
+run ndsplit --force <part-000003.ndjson
+expect_status 2
+run ndsplit --force missing
+expect_status 2
+run ndsplit --force in
+expect_status 1
+expect_files part-000003.ndjson
+
+begin 'a name is printed as soon as its part is full, and the prefix is held meanwhile'
+start_slow_run -l 1
+echo 1 >&3
+wait_for test -s "$OUT.slow"
+expect_lines "$OUT.slow" part-000000.ndjson
+run sh -c 'echo 2 | ndsplit --force -o ./part-'
+expect_status 2
+expect_err_has 'another ndsplit'
+run sh -c 'echo 2 | ndsplit -o other-'
+expect_status 0
+exec 3>&-
+expect wait "$pid"
+expect_lines part-000000.ndjson 1
+
+begin 'a part never replaces a file that appears meanwhile'
+start_slow_run
+echo 1234 >&3
+wait_for has_draft
+echo mine >part-000000.ndjson
+exec 3>&-
+run wait "$pid"
+expect_status 2
+expect_lines part-000000.ndjson mine
+
+for signal in TERM KILL; do
+    begin "SIG$signal leaves only whole parts, and a rerun succeeds"
+    start_slow_run -l 2
+    printf '1\n2\n3\n' >&3
+    wait_for test -s "$OUT.slow"
+    wait_for has_draft
+    kill -s "$signal" "$pid"
+    run wait "$pid"
+    exec 3>&-
+    expect test "$(echo *)" = 'in part-000000.ndjson'
+    [ "$signal" = KILL ] || expect_files part-000000.ndjson
+    run sh -c 'echo 9 | ndsplit --force'
+    expect_status 0
+done
+
+begin 'a failed write leaves only whole parts'
+{ echo 1; echo 2; generate 1 300; } | awk 'NR > 4 { printf "%s", $0; next } { print }' >in
+run sh -c 'ulimit -f 32; exec ndsplit -l 2 in'
+expect_status 2
+expect_err_has 'cannot write to part-000002.ndjson'
+expect_files part-000000.ndjson part-000001.ndjson
+
+begin '--filter gets each part, and $FILE'
+given 1 2 3
+run ndsplit -l 2 --filter 'cat >"$FILE.txt"' in
+expect_status 0
+expect_no_out
+expect_files part-000000.txt part-000001.txt
+expect_lines part-000001.txt 3
+run ndsplit --filter 'cat >"$FILE.txt"' in
+expect_status 2
+run ndsplit --force --filter 'cat >"$FILE.txt"' in
+expect_files part-000000.txt
+
+begin 'a prefix is never shell text'
+given 1
+prefix='$(touch a)`touch b`;"'\'' %s'
+run ndsplit -o "$prefix" --filter 'printf "%s\n" "$FILE"' in
+expect_out "${prefix}000000"
+expect_files
+
+begin 'a failed filter stops the run'
+given 1 2 3
+run ndsplit -l 1 --filter 'cat; [ "$FILE" != part-000001 ]' in
+expect_status 2
+expect_out 1 2
+expect_err 'ndsplit: the filter for part-000001 failed with status 1'
+run ndsplit --filter 'kill -s KILL $$' in
+expect_status 2
+
+begin 'a filter need not read all of its part'
+awk 'BEGIN { for (i = 0; i < 40000; i++) printf "%0100d\n", i }' >in
+run ndsplit -l 20k --filter 'head -n 1 | cut -c 96-' in
+expect_status 0
+expect_out 00000 20000
+
+begin 'a closed pipe ends the run quietly, also through a filter'
+awk 'BEGIN { for (i = 0; i < 40000; i++) printf "%0100d\n", i }' >in
+run sh -c '{ ndsplit --filter cat in; echo $? >status; } | head -n 1'
+expect_no_err
+expect_lines status 141
