@@ -11,10 +11,9 @@
 
 enum bound { LEAST, GREATEST };
 
-// What only merging and huge numbers need.
 struct rare_number_stats {
     struct buffer huge[2]; // by enum bound; empty if there is none
-    struct steady_sum sum;
+    struct steady_sum sum; // of the rounded sums in reports
 };
 
 // Starts as no_numbers().
@@ -133,8 +132,7 @@ static inline void number_stats_merge(struct number_stats *stats,
     stats->integer_sum = (int128)((uint128)stats->integer_sum + (uint128)other->integer_sum);
     stats->float_count += other->float_count;
     stats->beyond_double += other->beyond_double;
-    if (other->float_sum != 0)
-        steady_sum_add(&rare_stats(stats)->sum, other->float_sum);
+    stats->float_sum += other->float_sum;
     if (other->rare)
         steady_sum_merge(&rare_stats(stats)->sum, &other->rare->sum);
 }
