@@ -79,6 +79,13 @@ static inline uint64_t document_source_offset(struct document *document, size_t 
     return document->input.offset + nd_source_offset(&document->parser, offset);
 }
 
+// Whether the piece is sure to have ended a value that has `depth` containers around it.
+static inline bool document_after_value(const struct document *document, size_t depth) {
+    const struct nd_state *state = &document->parser.scan.state;
+    return !document->faulty && state->depth == depth && state->place == ND_AFTER_VALUE &&
+           state->partial == ND_NOTHING;
+}
+
 // Its failure, if any, is then in document->input.
 static inline void document_close(struct document *document) {
     nd_close(&document->parser);

@@ -1,0 +1,52 @@
+// Reading the few fields of a record whose shape is known, such as a line of an index.
+#ifndef TOOL_FIELDS_H
+#define TOOL_FIELDS_H
+
+#include "memory.h"
+#include "nd/number.h"
+#include "nd/walk.h"
+
+// Whether a key, as written, spells `name`. Names are short, and an escape takes up to six bytes.
+static inline bool key_is(struct nd_text key, const char *name) {
+    char plain[6 * 16];
+    if (key.size <= sizeof plain && memchr(key.data, '\\', key.size))
+        key = (struct nd_text){plain, (size_t)(nd_unescape(plain, key, NULL) - plain)};
+    return nd_text_equal(key, (struct nd_text){name, strlen(name)});
+}
+
+// Passes a record, and gives the value of each of `names`, which end with NULL. One that is absent
+// reads as null.
+static inline void find_fields(struct nd_cursor *cursor, const char *const *names,
+                               struct nd_text *values) {
+    for (size_t i = 0; names[i]; i++)
+        values[i] = (struct nd_text){"null", 4};
+    if (*nd_here(*cursor) != '{') {
+        nd_value(cursor);
+    } else if (nd_enter(cursor)) {
+        do {
+            struct nd_text key = nd_key(cursor);
+            struct nd_text value = nd_value(cursor);
+            for (size_t i = 0; names[i]; i++)
+                if (key_is(key, names[i]))
+                    values[i] = value;
+        } while (nd_next(cursor));
+    }
+}
+
+// Reads a whole number from 0 to 10^18, so that a sum of a few is still a file offset. It may be
+// spelled 12.0 or 1e+05, as pandas and R do.
+static inline bool read_amount(struct nd_text value, uint64_t *amount) {
+    const uint64_t largest = 1000000000000000000;
+    if (!nd_spells_number(value.data, value.size))
+        return false;
+    struct nd_number number = nd_number_read(value.data, value.size);
+    *amount = number.digits;
+    for (; number.exponent < 0 && *amount > 0 && *amount % 10 == 0; number.exponent++)
+        *amount /= 10;
+    for (; number.exponent > 0 && *amount > 0 && *amount <= largest; number.exponent--)
+        *amount *= 10;
+    return !number.overlong &&
+           (*amount == 0 || (!number.negative && number.exponent == 0 && *amount <= largest));
+}
+
+#endif
