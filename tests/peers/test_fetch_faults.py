@@ -1,0 +1,161 @@
+"""ndfetch and real curl against a mock server that goes wrong in each way that servers do."""
+
+import base64
+import shutil
+
+from fetching import Document, FetchCase, run
+from servers import Mock
+
+DOCUMENT = Document(1000, 1000)
+
+# Each run of five is one request. Request 0 looks for gzip's first bytes.
+WANTED = [n for start in (200, 400, 600) for n in range(start, start + 5)]
+FIRST_RUN = DOCUMENT.lines(WANTED[:5])
+
+
+def cut(reply):
+    reply.body = reply.body[: len(reply.body) // 2]
+    reply.hang_up = True
+
+
+def drop(reply):
+    reply.status = None
+    reply.hang_up = True
+
+
+def cut_without_length(reply):
+    del reply.headers["Content-Length"]
+    cut(reply)
+
+
+def cut_but_well_framed(reply):
+    reply.body = reply.body[:-2000]
+    reply.chunk()
+
+
+class FetchFromMock(FetchCase):
+    def setUp(self):
+        self.mock = Mock(bytes(DOCUMENT.data))
+        self.addCleanup(self.mock.stop)
+
+    def fetch(self, fault=None, at=range(2, 100), *, retries=1, url=None, **environment):
+        self.mock.requests.clear()
+        self.mock.fault = lambda reply, number: fault and number in at and fault(reply)
+        command = ("ndfetch", "--retries", str(retries), url or self.mock.url)
+        return run(*command, given=DOCUMENT.index(WANTED), **environment)
+
+    def assert_header_fails(self, message, name, value):
+        result = self.fetch(lambda reply: reply.headers.update({name: value(reply)}))
+        self.assert_fails(result, 2, message, FIRST_RUN)
+
+    def test_a_passing_fault_is_retried_and_nothing_repeats(self):
+        busy = (lambda reply: reply.replace(503), lambda reply: reply.replace(429, b"slow down"))
+        for fault in (cut, drop, cut_without_length, cut_but_well_framed, *busy):
+            self.assert_gives(self.fetch(fault, at=[2]), DOCUMENT.lines(WANTED))
+
+    def test_a_retry_asks_only_for_what_is_missing(self):
+        self.assert_gives(self.fetch(cut, at=[2]), DOCUMENT.lines(WANTED))
+        asked = [int(headers["Range"][6:].split("-")[0]) for _, headers in self.mock.requests]
+        self.assertGreater(asked[3], asked[2] + 2000)
+
+    def test_a_lasting_fault_ends_the_retries(self):
+        result = self.fetch(lambda reply: reply.replace(503))
+        self.assert_fails(result, 2, "HTTP status 503; gave up after 2 tries", FIRST_RUN)
+        self.assert_fails(self.fetch(drop), 2, "sent no reply", FIRST_RUN)
+
+    def test_a_cut_body_is_never_made_up_from_the_next_reply(self):
+        for fault in (cut, cut_without_length, cut_but_well_framed):
+            self.assert_fails(self.fetch(fault, at=[2], retries=0), 2, "cut short", FIRST_RUN)
+
+    def test_an_http_error_is_not_retried(self):
+        result = self.fetch(lambda reply: reply.replace(403, b'{"error":1}'), at=[2])
+        self.assert_fails(result, 2, "HTTP status 403", FIRST_RUN)
+
+    def test_a_server_that_ignores_range_is_not_waited_for(self):
+        endless = {"Content-Length": 10**12}
+        result = self.fetch(lambda reply: reply.replace(200, b"[", **endless), at=[0])
+        self.assert_fails(result, 2, "ignores Range")
+
+    def test_a_changed_source(self):
+        self.assert_header_fails("changed while", "ETag", lambda reply: '"two"')
+        self.assert_header_fails(
+            "changed while", "Content-Range", lambda reply: reply.headers["Content-Range"] + "0"
+        )
+
+    def test_a_changed_date_counts_only_without_an_etag(self):
+        def redate(reply):
+            reply.headers["Last-Modified"] = "Monday" if reply.first < 300_000 else "Tuesday"
+
+        def redate_without_etag(reply):
+            redate(reply)
+            del reply.headers["ETag"]
+
+        self.assert_gives(self.fetch(redate, at=range(9)), DOCUMENT.lines(WANTED))
+        result = self.fetch(redate_without_etag, at=range(9))
+        self.assert_fails(result, 2, "changed while", FIRST_RUN)
+
+    def test_a_reply_for_other_bytes(self):
+        size = len(DOCUMENT.data)
+        for message, given in (
+            ("another range", lambda reply: f"bytes 0-{len(reply.body) - 1}/{size}"),
+            ("short reply", lambda reply: f"bytes {reply.first}-{reply.first + 9}/{size}"),
+            ("malformed", lambda reply: "bytes 9-1/x"),
+        ):
+            self.assert_header_fails(message, "Content-Range", given)
+        self.assert_header_fails("short reply", "Content-Length", lambda reply: 10)
+        self.assert_header_fails("longer than", "Content-Length", lambda reply: 10**6)
+        result = self.fetch(lambda reply: reply.headers.pop("Content-Range"))
+        self.assert_fails(result, 2, "no Content-Range", FIRST_RUN)
+
+    def test_a_body_that_runs_on(self):
+        def run_on(reply):
+            reply.body += b" "
+            reply.chunk()
+
+        self.assert_fails(self.fetch(run_on), 2, "longer than", FIRST_RUN)
+
+    def test_unusual_but_right_replies(self):
+        def hints(reply):
+            reply.before = b"HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n"
+
+        def unknown_size(reply):
+            reply.headers["Content-Range"] = reply.headers["Content-Range"].split("/")[0] + "/*"
+
+        def lower_case(reply):
+            reply.headers = {name.lower(): value for name, value in reply.headers.items()}
+
+        for style in (hints, unknown_size, lower_case, lambda reply: reply.chunk()):
+            self.assert_gives(self.fetch(style, at=range(9)), DOCUMENT.lines(WANTED))
+
+    def test_redirects_stay_on_http_and_end(self):
+        secret = self.make_folder() / "local.json"
+        secret.write_bytes(DOCUMENT.data)
+        result = self.fetch(lambda reply: reply.replace(302, Location=secret.as_uri()))
+        self.assert_fails(result, 2, "another protocol", FIRST_RUN)
+        result = self.fetch(lambda reply: reply.replace(302, Location="/again"))
+        self.assert_fails(result, 2, "too many redirects", FIRST_RUN)
+
+    def test_the_url_stays_text(self):
+        query = '?a=$(true);`true`|"\\&b[1-3]={x,y}'
+        self.assert_gives(self.fetch(url=self.mock.url + query), DOCUMENT.lines(WANTED))
+        self.assertEqual({path for path, _ in self.mock.requests}, {"/doc.json" + query})
+        self.assertEqual(self.mock.requests[0][1]["Accept-Encoding"], "identity")
+
+    def test_secrets_reach_the_server_and_no_message(self):
+        url = self.mock.url.replace("//", "//ann:hush@") + "?signature=hush"
+        for fault in (drop, lambda reply: reply.replace(403)):
+            result = self.fetch(fault, url=url, retries=0)
+            self.assert_fails(result, 2, f"cannot fetch {self.mock.url}: ", FIRST_RUN)
+            self.assertNotIn(b"hush", result.stderr)
+        credentials = self.mock.requests[0][1]["Authorization"].split()[1]
+        self.assertEqual(base64.b64decode(credentials), b"ann:hush")
+
+    def test_curlrc_is_not_read(self):
+        home = self.make_folder()
+        (home / ".curlrc").write_text("head\n")
+        self.assert_gives(self.fetch(CURL_HOME=str(home)), DOCUMENT.lines(WANTED))
+
+    def test_without_curl(self):
+        command = (shutil.which("ndfetch"), self.mock.url)
+        result = run(*command, given=DOCUMENT.index(WANTED), PATH=str(self.make_folder()))
+        self.assert_fails(result, 2, "cannot run curl")
