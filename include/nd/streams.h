@@ -57,32 +57,38 @@ struct nd_scan {
 };
 
 // The passes of a scan hand each other these, for a part of the text that stays in the L1 cache.
-enum { ND_BATCH_WORDS = 128, ND_BATCH_BYTES = 64 * ND_BATCH_WORDS, ND_WIDEST_STEP = 512 };
+enum { ND_BATCH_WORDS = 64, ND_BATCH_BYTES = 64 * ND_BATCH_WORDS, ND_WIDEST_STEP = 512 };
 
-// The spare words keep the streams out of each other's cache sets.
-typedef uint64_t nd_batch_stream[ND_BATCH_WORDS + 8];
+typedef uint64_t nd_batch_stream[ND_BATCH_WORDS];
+
+// The bits of a bracket that tell whether it opens, and whether it is a brace.
+enum { ND_OPEN_PLANE = 1, ND_CURLY_PLANE = 5 };
 
 struct nd_batch {
-    // From the tokens pass. All but `bad` and `newline` leave out what is escaped or in a string.
     _Alignas(64) nd_batch_stream bad;
-    nd_batch_stream quote;
-    nd_batch_stream string;  // from an opening quote to just before the closing one
-    nd_batch_stream escaped; // the byte after a backslash, in a string
-    nd_batch_stream space;
+
+    // From the strings pass.
+    nd_batch_stream planes[8]; // bit 0 to bit 7 of each byte
+    nd_batch_stream escaped;   // the byte after a backslash
+    nd_batch_stream quote;     // those that are not escaped
+
+    // From the tokens pass. All after `newline` leave out what is in a string.
+    nd_batch_stream string; // from an opening quote to just before the closing one
     nd_batch_stream newline;
+    nd_batch_stream space;
     nd_batch_stream comma;
     nd_batch_stream colon;
     nd_batch_stream bracket;
-    nd_batch_stream open;   // at a bracket: whether it opens
-    nd_batch_stream curly;  // at a bracket: whether it is a brace
     nd_batch_stream scalar; // the bytes of numbers and words
     nd_batch_stream start;  // the first of each
     nd_batch_stream null;   // the first of each null
 
-    // From the nesting pass: the brackets after which the scan is...
+    // From the nesting pass, and set only at brackets: after this one the scan is...
     nd_batch_stream object; // in an object
     nd_batch_stream array;  // in an array
     nd_batch_stream deep;   // past the depth limit of the index
+
+    uint64_t bracket_words; // a bit for each word of `bracket` that is not zero
 };
 
 #endif

@@ -1,21 +1,12 @@
 // One input, as a window on its uncompressed bytes that the reader moves along.
-//
-// A file is mapped a stretch at a time, which saves the copy that read() makes; that copy takes as
-// long as checking the text. Pipes, gzip and the last bytes of a file go through a buffer.
 #ifndef TOOL_INPUT_H
 #define TOOL_INPUT_H
-
-#include <sys/mman.h>
 
 #include "formats.h"
 #include "gzip.h"
 #include "operands.h"
 
-#ifndef MAP_POPULATE
-#define MAP_POPULATE 0
-#endif
-
-enum { READ_SIZE = 256 * 1024, MAP_SIZE = 2 * 1024 * 1024, MAX_IDLE_HOOKS = 4 };
+enum { READ_SIZE = 256 * 1024, MAX_IDLE_HOOKS = 4 };
 
 struct input {
     const char *name;
@@ -29,11 +20,6 @@ struct input {
     bool may_block;
     void (*copy)(struct nd_text bytes); // if set, sees all that is read from a pipe or device
     struct buffer buffer;
-
-    bool mapping;
-    void *map;
-    size_t map_size, stretch;
-    uint64_t file_start, file_size; // the input need not begin at the start of its file
 
     bool compressed;
     char *compressed_bytes;
@@ -149,7 +135,10 @@ static inline char *input_make_room(struct input *in) {
     return buffer->data + size;
 }
 
-static inline bool input_fill_buffer(struct input *in) {
+// Adds to the window, which may move. Returns false at the end of the input, or on failure.
+static inline bool input_more(struct input *in) {
+    if (in->ended)
+        return false;
     char *end = input_make_room(in);
 #if HAVE_ZLIB
     size_t size = in->compressed ? input_inflate(in, end) : input_read(in, end);
@@ -161,79 +150,10 @@ static inline bool input_fill_buffer(struct input *in) {
     return size > 0;
 }
 
-static inline void input_unmap(struct input *in) {
-    if (in->map)
-        munmap(in->map, in->map_size);
-    in->map = NULL;
-}
-
-// Maps the window and what follows it. Returns false if that would add nothing.
-static inline bool input_map(struct input *in) {
-    uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
-    uint64_t start = in->file_start + in->offset;
-    uint64_t first = start / page * page;
-    if (in->stretch < in->window.size + in->window.size / 4 + MAP_SIZE / 2)
-        in->stretch = in->window.size + in->window.size / 2 + MAP_SIZE;
-    uint64_t last = first + in->stretch < in->file_size ? first + in->stretch : in->file_size;
-    uint64_t padded = (last + page - 1) / page * page - ND_PADDING;
-    uint64_t end = last < padded ? last : padded;
-    input_unmap(in);
-    if (end <= start + in->window.size)
-        return false;
-    in->map_size = (size_t)(last - first);
-    char *map =
-        mmap(NULL, in->map_size, PROT_READ, MAP_SHARED | MAP_POPULATE, in->fd, (off_t)first);
-    if (map == MAP_FAILED)
-        return false;
-    in->map = map;
-    progress_add(end - start - in->window.size);
-    in->window = (struct nd_text){map + (start - first), (size_t)(end - start)};
-    return true;
-}
-
-// Goes on with read(), which also sees what was appended meanwhile. The window is read again.
-static inline void input_stop_mapping(struct input *in) {
-    size_t size = in->window.size;
-    in->mapping = false;
-    in->window.size = 0;
-    progress.done -= size;
-    if (lseek(in->fd, (off_t)(in->file_start + in->offset), SEEK_SET) < 0)
-        fail_system("read", in->name);
-    while (in->window.size < size)
-        if (!input_fill_buffer(in))
-            fail(EXIT_TROUBLE, "cannot read %s: it shrank, or the disk failed", in->name);
-}
-
-// Adds to the window, which may move. Returns false at the end of the input, or on failure.
-static inline bool input_more(struct input *in) {
-    size_t size = in->window.size;
-    if (in->mapping && !input_map(in))
-        input_stop_mapping(in);
-    return in->window.size > size || (!in->ended && input_fill_buffer(in));
-}
-
 // Adds a byte after the input has ended.
 static inline void input_append(struct input *in, char byte) {
     *input_make_room(in) = byte;
     in->window.size++;
-}
-
-// The signal comes from our own reading of a map, never from inside stdio or malloc.
-static inline void fail_mapped_read(int signal_number) {
-    (void)signal_number;
-    // NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c)
-    fail(EXIT_TROUBLE, "cannot read an input file: it shrank, or the disk failed");
-}
-
-// Called after the first read. That may have been all of a small file.
-static inline void input_start_mapping(struct input *in, const struct stat *status) {
-    off_t position = lseek(in->fd, 0, SEEK_CUR);
-    if (position < 0 || status->st_size - position < READ_SIZE)
-        return;
-    in->mapping = true;
-    in->file_start = (uint64_t)position - in->window.size - in->offset;
-    in->file_size = (uint64_t)status->st_size;
-    signal(SIGBUS, fail_mapped_read);
 }
 
 // No magic number holds a line feed, so a short first line is not kept waiting.
@@ -273,8 +193,6 @@ static inline void input_adopt(struct input *in, const char *name, int fd,
     if (S_ISFIFO(status.st_mode))
         widen_pipe(fd);
     input_recognise(in);
-    if (!in->may_block && !in->compressed && !in->ended)
-        input_start_mapping(in, &status);
 }
 
 static inline int open_operand(const char *name) {
@@ -293,7 +211,6 @@ static inline void input_close(struct input *in) {
         gzip_close(&in->gzip);
 #endif
     free(in->compressed_bytes);
-    input_unmap(in);
     buffer_free(&in->buffer);
     if (in->fd > STDIN_FILENO)
         close(in->fd);

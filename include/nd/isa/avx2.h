@@ -98,6 +98,10 @@ ND_INLINE unsigned nd_avx2_signs(nd_bits x) {
     return (unsigned)_mm256_movemask_pd((__m256d)x);
 }
 
+ND_INLINE unsigned nd_occupied(nd_bits x) {
+    return nd_avx2_signs((nd_bits)(x == 0)) ^ 15;
+}
+
 // All ones in each word whose bit is set in the low four of `signs`.
 ND_INLINE nd_bits nd_avx2_words(unsigned signs) {
     typedef int64_t words __attribute__((vector_size(32)));

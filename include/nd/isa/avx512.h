@@ -69,6 +69,10 @@ ND_INLINE bool nd_any(nd_bits x) {
     return _mm512_test_epi64_mask((__m512i)x, (__m512i)x) != 0;
 }
 
+ND_INLINE unsigned nd_occupied(nd_bits x) {
+    return _mm512_test_epi64_mask((__m512i)x, (__m512i)x);
+}
+
 ND_INLINE nd_bits nd_count(nd_bits x) {
     return (nd_bits)_mm512_popcnt_epi64((__m512i)x);
 }

@@ -36,14 +36,15 @@ static inline uint64_t nd_deposit_by_runs(uint64_t packed, uint64_t mask) {
     return x;
 }
 
-// Writing a few too many costs less than a branch for each.
+// Writing a few too many costs less than a branch for each. The volatile keeps gcc from gathering
+// them into a vector first, which is twice as slow.
 static inline __attribute__((always_inline)) uint32_t *
 nd_positions_by_loop(uint32_t *out, uint64_t mask, uint32_t base) {
     uint32_t *end = out + __builtin_popcountll(mask);
     do {
 #pragma GCC unroll 8
         for (int i = 0; i < 8; i++) {
-            out[i] = base + (uint32_t)(mask ? __builtin_ctzll(mask) : 64);
+            ((volatile uint32_t *)out)[i] = base + (uint32_t)__builtin_ctzll(mask | 1ULL << 63);
             mask &= mask - 1;
         }
         out += 8;

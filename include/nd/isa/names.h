@@ -11,6 +11,7 @@
 #define nd_supported ND_ISA(supported)
 #define nd_transpose ND_ISA(transpose)
 #define nd_any ND_ISA(any)
+#define nd_occupied ND_ISA(occupied)
 #define nd_count ND_ISA(count)
 #define nd_words_before ND_ISA(words_before)
 #define nd_shift_in ND_ISA(shift_in)
@@ -41,10 +42,16 @@
 #define nd_digits ND_ISA(digits)
 #define nd_hex_digits ND_ISA(hex_digits)
 
-// kernel/tokens.h
-#define nd_tokens ND_ISA(tokens)
+// kernel/strings.h
+#define nd_strings ND_ISA(strings)
 #define nd_check_utf8 ND_ISA(check_utf8)
 #define nd_check_escapes ND_ISA(check_escapes)
+#define nd_find_quotes ND_ISA(find_quotes)
+
+// kernel/tokens.h
+#define nd_tokens ND_ISA(tokens)
+#define nd_load_planes ND_ISA(load_planes)
+#define nd_check_tokens ND_ISA(check_tokens)
 #define nd_check_booleans ND_ISA(check_booleans)
 #define nd_check_words ND_ISA(check_words)
 #define nd_check_exponents ND_ISA(check_exponents)
@@ -68,6 +75,7 @@
 #define nd_write_stripped ND_ISA(write_stripped)
 
 // kernel/scan.h
+#define nd_strings_pass ND_ISA(strings_pass)
 #define nd_tokens_pass ND_ISA(tokens_pass)
 #define nd_grammar_pass ND_ISA(grammar_pass)
 #define nd_scan_text ND_ISA(scan_text)

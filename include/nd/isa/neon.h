@@ -46,6 +46,10 @@ ND_INLINE bool nd_any(nd_bits x) {
     return vgetq_lane_u64(vreinterpretq_u64_u32(vpmaxq_u32(quarters, quarters)), 0) != 0;
 }
 
+ND_INLINE unsigned nd_occupied(nd_bits x) {
+    return (unsigned)vaddvq_u64(vtstq_u64(x, x) & (nd_bits){1, 2});
+}
+
 ND_INLINE nd_bits nd_count(nd_bits x) {
     return vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vcntq_u8(vreinterpretq_u8_u64(x)))));
 }

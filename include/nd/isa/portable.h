@@ -46,6 +46,11 @@ ND_INLINE bool nd_any(nd_bits x) {
     return x != 0;
 }
 
+// A bit for each word that is not zero.
+ND_INLINE unsigned nd_occupied(nd_bits x) {
+    return x != 0;
+}
+
 // The number of ones in each word.
 ND_INLINE nd_bits nd_count(nd_bits x) {
     return (nd_bits)__builtin_popcountll(x);

@@ -1,30 +1,31 @@
-// The second and third passes: which container each byte is in, and what may follow what.
+// The last two passes: which container each byte is in, and what may follow what.
 
 // Packs the brackets of as many words as fit in a group, matches them, and puts the results back
 // where the brackets came from.
-ND_INLINE void nd_find_nesting(struct nd_state *state, struct nd_batch *batch, size_t words,
-                               bool limited, unsigned depth_limit) {
-    for (size_t first = 0, end = 0; first < words; first = end) {
+ND_INLINE void nd_find_nesting(struct nd_state *state, struct nd_batch *batch, bool limited,
+                               unsigned depth_limit) {
+    for (uint64_t unpacked = batch->bracket_words; unpacked != 0;) {
+        uint64_t words = unpacked;
         struct nd_brackets group = {0};
-        for (; end < words; end++) {
-            uint64_t here = batch->bracket[end];
+        for (; unpacked != 0; unpacked &= unpacked - 1) {
+            size_t w = (size_t)__builtin_ctzll(unpacked);
+            uint64_t here = batch->bracket[w];
             unsigned count = group.count + (unsigned)__builtin_popcountll(here);
             if (count > 64)
                 break;
-            group.open |= nd_extract(batch->open[end], here) << group.count % 64;
-            group.curly |= nd_extract(batch->curly[end], here) << group.count % 64;
+            group.open |= nd_extract(batch->planes[ND_OPEN_PLANE][w], here) << group.count;
+            group.curly |= nd_extract(batch->planes[ND_CURLY_PLANE][w], here) << group.count;
             group.count = count;
         }
-        struct nd_contexts after = {0};
-        if (group.count > 0)
-            after = nd_match_brackets(state, group, depth_limit);
-        for (size_t w = first, taken = 0; w < end; w++) {
+        struct nd_contexts after = nd_match_brackets(state, group, depth_limit);
+        for (unsigned taken = 0; words != unpacked; words &= words - 1) {
+            size_t w = (size_t)__builtin_ctzll(words);
             uint64_t here = batch->bracket[w];
-            batch->object[w] = nd_deposit(after.object >> taken % 64, here);
-            batch->array[w] = nd_deposit(after.array >> taken % 64, here);
+            batch->object[w] = nd_deposit(after.object >> taken, here);
+            batch->array[w] = nd_deposit(after.array >> taken, here);
             if (limited)
-                batch->deep[w] = nd_deposit(after.deep >> taken % 64, here);
-            taken += (size_t)__builtin_popcountll(here);
+                batch->deep[w] = nd_deposit(after.deep >> taken, here);
+            taken += (unsigned)__builtin_popcountll(here);
         }
     }
 }
@@ -42,7 +43,7 @@ struct nd_grammar {
     unsigned in_empty;
 };
 
-// What the third pass learns about a step.
+// What the last pass learns about a step.
 struct nd_findings {
     nd_bits bad;
     nd_bits open, close;
@@ -57,10 +58,10 @@ ND_INLINE struct nd_findings nd_check_order(struct nd_grammar *grammar,
                                             const struct nd_batch *batch, size_t w) {
     struct nd_findings found;
     nd_bits bracket = nd_load(batch->bracket + w);
-    nd_bits curly = nd_load(batch->curly + w);
-    nd_bits object = nd_load(batch->object + w);
-    nd_bits array = nd_load(batch->array + w);
-    found.open = bracket & nd_load(batch->open + w);
+    nd_bits curly = nd_load(batch->planes[ND_CURLY_PLANE] + w);
+    nd_bits object = nd_load(batch->object + w) & bracket;
+    nd_bits array = nd_load(batch->array + w) & bracket;
+    found.open = bracket & nd_load(batch->planes[ND_OPEN_PLANE] + w);
     found.close = bracket & ~found.open;
     found.in_object = nd_run_after(object, ~bracket, &grammar->in_object);
     found.in_array = nd_run_after(array, ~bracket, &grammar->in_array);

@@ -7,7 +7,7 @@ ND_INLINE void nd_note_marks(struct nd_grammar *grammar, struct nd_findings foun
     nd_bits bracket = found.open | found.close;
     nd_bits marks = bracket | nd_load(batch->comma + w) | nd_load(batch->colon + w);
     if (limited) {
-        nd_bits deep = nd_load(batch->deep + w);
+        nd_bits deep = nd_load(batch->deep + w) & bracket;
         marks &= ~(deep | nd_run_after(deep, ~bracket, &grammar->deep));
     }
     nd_bits value_start = found.open | nd_load(batch->start + w) |

@@ -1,7 +1,8 @@
 // One kernel: the whole algorithm, over the primitives that were included just before it.
 //
-// A scan takes the text a batch at a time, in three passes that have no branch for each token:
-//   tokens   turns bytes into bit streams, finds the strings, and checks how tokens are spelt;
+// A scan takes the text a batch at a time, in four passes that have no branch for each token:
+//   strings  turns bytes into bit streams, checks UTF-8 and escapes, and finds the quotes;
+//   tokens   finds what is outside strings, and checks how words and numbers are spelt;
 //   nesting  matches the brackets, which tells the container that each byte is in;
 //   grammar  checks the order of the tokens, and notes what the job needs.
 // Everything flows forward, so what was found before the first bad bit holds.
@@ -9,6 +10,7 @@
 #include "steps.h"
 
 #include "classes.h"
+#include "strings.h"
 #include "tokens.h"
 
 #include "grammar.h"
@@ -17,7 +19,7 @@
 
 // Returns the words filled. A short batch is the last, and is followed by at least one space,
 // which settles every carry that is not part of nd_place.
-ND_INLINE size_t nd_tokens_pass(struct nd_tokens *tokens, const char *text, size_t size,
+ND_INLINE size_t nd_strings_pass(struct nd_strings *strings, const char *text, size_t size,
                                 struct nd_batch *batch) {
     char padded[ND_STEP_BYTES];
     size_t whole = size / ND_STEP_BYTES * ND_STEP_BYTES;
@@ -26,13 +28,21 @@ ND_INLINE size_t nd_tokens_pass(struct nd_tokens *tokens, const char *text, size
         memset(padded, ' ', sizeof padded);
         memcpy(padded, text + whole, size - whole);
     }
-    for (size_t at = 0; at < end; at += ND_STEP_BYTES) {
-#pragma GCC unroll 8
-        for (size_t line = 0; line < ND_STEP_BYTES; line += 64)
-            __builtin_prefetch(text + at + line + ND_BATCH_BYTES, 0, 2);
-        nd_find_tokens(tokens, at < whole ? text + at : padded, batch, at / 64);
-    }
+    for (size_t at = 0; at < end; at += ND_STEP_BYTES)
+        nd_find_quotes(strings, at < whole ? text + at : padded, batch, at / 64);
     return end / 64;
+}
+
+// Each stage waits for the one before it. In a loop of its own, the processor overlaps its steps.
+ND_INLINE void nd_tokens_pass(struct nd_tokens *tokens, struct nd_batch *batch, size_t words) {
+    for (size_t w = 0; w < words; w += ND_STEP_WORDS)
+        nd_store(batch->string + w, nd_prefix_xor(nd_load(batch->quote + w), &tokens->string_carry));
+    uint64_t bracket_words = 0;
+    for (size_t w = 0; w < words; w += ND_STEP_WORDS)
+        bracket_words |= nd_find_tokens(tokens, batch, w) << w;
+    batch->bracket_words = bracket_words;
+    for (size_t w = 0; w < words; w += ND_STEP_WORDS)
+        nd_check_tokens(tokens, batch, w);
 }
 
 // Returns the place of the first bad bit in the batch, which starts at word `first` of the text,
@@ -68,6 +78,7 @@ ND_INLINE size_t nd_grammar_pass(struct nd_grammar *grammar, const struct nd_bat
 ND_ENTRY size_t nd_scan_text(struct nd_scan *scan, const char *text, size_t size) {
     struct nd_state *state = &scan->state;
     struct nd_batch batch;
+    struct nd_strings strings = {0};
     struct nd_tokens tokens = {.string_carry = (state->place & ND_IN_STRING) != 0};
     struct nd_grammar grammar = {
         .lines = nd_fill(state->layout == ND_LINES),
@@ -82,11 +93,12 @@ ND_ENTRY size_t nd_scan_text(struct nd_scan *scan, const char *text, size_t size
     size_t fault = SIZE_MAX;
     for (size_t at = 0; at <= size && fault == SIZE_MAX; at += ND_BATCH_BYTES) {
         size_t part = size - at < ND_BATCH_BYTES ? size - at : ND_BATCH_BYTES;
-        size_t words = nd_tokens_pass(&tokens, text + at, part, &batch);
+        size_t words = nd_strings_pass(&strings, text + at, part, &batch);
+        nd_tokens_pass(&tokens, &batch, words);
         if (nd_limited(scan->options))
-            nd_find_nesting(state, &batch, words, true, scan->options.depth);
+            nd_find_nesting(state, &batch, true, scan->options.depth);
         else
-            nd_find_nesting(state, &batch, words, false, ND_MAX_DEPTH);
+            nd_find_nesting(state, &batch, false, ND_MAX_DEPTH);
         size_t bad = nd_grammar_pass(&grammar, &batch, words, scan, at / 64);
         fault = bad == SIZE_MAX ? bad : at + bad;
     }
