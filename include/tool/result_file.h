@@ -4,11 +4,13 @@
 
 #include "output.h"
 
-// A result is written under a hidden name in its folder. One is open at a time.
+// A result is written with no name where the system can do that, so that even a kill leaves
+// nothing, and else under a hidden name in its folder. One is open at a time.
 struct result_file {
     int fd;
     char *name;
-    char *draft; // NULL if `name` is a pipe or device, which is written directly
+    char *draft; // the hidden name, once it has one
+    bool direct; // `name` is a pipe or device, and is written directly
 };
 
 static const char *volatile open_draft;
@@ -36,42 +38,70 @@ static inline void remove_draft_at_any_end(void) {
             signal(deadly[i], SIG_IGN);
 }
 
-static inline mode_t new_file_mode(void) {
-    mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
+static inline int folder_length(const char *name) {
+    const char *slash = strrchr(name, '/');
+    return slash ? (int)(slash + 1 - name) : 0;
 }
 
-static inline void open_draft_beside(struct result_file *file, mode_t mode) {
-    const char *slash = strrchr(file->name, '/');
+// Returns -1 where the system or the file system cannot. Naming it later goes through /proc.
+static inline int open_unnamed_beside(const char *name, mode_t mode) {
+    int fd = -1;
+#ifdef O_TMPFILE
+    struct buffer folder = {0};
+    buffer_printf(&folder, "%.*s.", folder_length(name), name);
+    if (access("/proc/self/fd", F_OK) == 0)
+        fd = open(folder.data, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    buffer_free(&folder);
+#else
+    (void)name, (void)mode;
+#endif
+    return fd;
+}
+
+// Gives the unnamed file the name `draft`, or if there is none, creates that.
+static inline bool try_draft(struct result_file *file, const char *draft, mode_t mode) {
+    if (file->fd < 0) {
+        file->fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        return file->fd >= 0;
+    }
+    char unnamed[32];
+    snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", file->fd);
+    return linkat(AT_FDCWD, unnamed, AT_FDCWD, draft, AT_SYMLINK_FOLLOW) == 0;
+}
+
+static inline void make_draft(struct result_file *file, mode_t mode) {
     struct buffer draft = {0};
-    buffer_printf(&draft, "%.*s.%s-XXXXXX", slash ? (int)(slash + 1 - file->name) : 0, file->name,
-                  messages.program);
     remove_draft_at_any_end();
-    file->draft = draft.data;
-    file->fd = mkstemp(file->draft);
-    if (file->fd < 0)
-        fail_system("create", file->name);
-    open_draft = file->draft;
-    fcntl(file->fd, F_SETFD, FD_CLOEXEC);
-    fchmod(file->fd, mode); // file systems without modes refuse, and are none the worse
+    for (unsigned attempt = 0;; attempt++) {
+        draft.size = 0;
+        buffer_printf(&draft, "%.*s.%s-%ld-%u", folder_length(file->name), file->name,
+                      messages.program, (long)getpid(), attempt);
+        if (try_draft(file, draft.data, mode))
+            break;
+        if (errno != EEXIST)
+            fail_system("create", file->name);
+    }
+    open_draft = file->draft = draft.data;
 }
 
 // As with the shell's `>`, a link is followed and an old file's permissions stay.
 static inline void result_open(struct result_file *file, const char *name) {
     struct stat old;
     bool exists = stat(name, &old) == 0;
-    bool regular = exists && S_ISREG(old.st_mode);
-    *file = (struct result_file){.name = regular ? realpath(name, NULL) : strdup(name)};
+    bool replaces = exists && S_ISREG(old.st_mode);
+    *file = (struct result_file){.name = replaces ? realpath(name, NULL) : strdup(name),
+                                 .direct = exists && !replaces};
     if (!file->name)
         fail_system("create", name);
-    if (regular || !exists) {
-        open_draft_beside(file, exists ? old.st_mode & 0777 : new_file_mode());
-        return;
-    }
-    file->fd = open(name, O_WRONLY | O_CLOEXEC);
-    if (file->fd < 0)
+    mode_t mode = replaces ? old.st_mode & 0777 : 0666;
+    file->fd =
+        file->direct ? open(name, O_WRONLY | O_CLOEXEC) : open_unnamed_beside(file->name, mode);
+    if (file->fd < 0 && file->direct)
         fail_system("write to", name);
+    if (file->fd < 0)
+        make_draft(file, mode);
+    if (replaces)
+        fchmod(file->fd, mode); // past the umask; a file system that has no modes just refuses
 }
 
 static inline void result_write(struct result_file *file, const void *data, size_t size) {
@@ -80,7 +110,7 @@ static inline void result_write(struct result_file *file, const void *data, size
 
 // Waits until the data is on the disk, so that a power cut cannot leave the name without it.
 static inline void result_sync(struct result_file *file) {
-    if (file->draft && fsync(file->fd) != 0 && errno != EINVAL)
+    if (!file->direct && fsync(file->fd) != 0 && errno != EINVAL)
         fail_system("write to", file->name);
 }
 
@@ -97,6 +127,8 @@ static inline int rename_to_new_name(const char *from, const char *to) {
 
 // Gives the file its name. Unless `replace` is set, a file that has taken the name is an error.
 static inline void result_close(struct result_file *file, bool replace) {
+    if (!file->direct && !file->draft)
+        make_draft(file, 0);
     if (close(file->fd) != 0 && errno != EINTR)
         fail_system("write to", file->name);
     if (file->draft && (replace ? rename : rename_to_new_name)(file->draft, file->name) != 0)

@@ -20,7 +20,7 @@
 // Returns the words filled. A short batch is the last, and is followed by at least one space,
 // which settles every carry that is not part of nd_place.
 ND_INLINE size_t nd_strings_pass(struct nd_strings *strings, const char *text, size_t size,
-                                struct nd_batch *batch) {
+                                 struct nd_batch *batch) {
     char padded[ND_STEP_BYTES];
     size_t whole = size / ND_STEP_BYTES * ND_STEP_BYTES;
     size_t end = size < ND_BATCH_BYTES ? whole + ND_STEP_BYTES : size;
@@ -36,7 +36,8 @@ ND_INLINE size_t nd_strings_pass(struct nd_strings *strings, const char *text, s
 // Each stage waits for the one before it. In a loop of its own, the processor overlaps its steps.
 ND_INLINE void nd_tokens_pass(struct nd_tokens *tokens, struct nd_batch *batch, size_t words) {
     for (size_t w = 0; w < words; w += ND_STEP_WORDS)
-        nd_store(batch->string + w, nd_prefix_xor(nd_load(batch->quote + w), &tokens->string_carry));
+        nd_store(batch->string + w,
+                 nd_prefix_xor(nd_load(batch->quote + w), &tokens->string_carry));
     uint64_t bracket_words = 0;
     for (size_t w = 0; w < words; w += ND_STEP_WORDS)
         bracket_words |= nd_find_tokens(tokens, batch, w) << w;

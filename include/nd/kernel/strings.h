@@ -44,8 +44,8 @@ ND_INLINE nd_bits nd_check_escapes(struct nd_strings *strings, const nd_bits pla
 
     nd_bits u = escaped & nd_is(planes, 'u');
     strings->bad |= escaped & ~(u | backslash | nd_is(planes, '"') | nd_is(planes, '/') |
-                               nd_is(planes, 'b') | nd_is(planes, 'f') | nd_is(planes, 'n') |
-                               nd_is(planes, 'r') | nd_is(planes, 't'));
+                                nd_is(planes, 'b') | nd_is(planes, 'f') | nd_is(planes, 'n') |
+                                nd_is(planes, 'r') | nd_is(planes, 't'));
     if (nd_lately(u, &strings->hex_lately)) {
         nd_bits before = nd_words_before(u, &strings->u);
         nd_bits digits = nd_shift_in(u, before, 1) | nd_shift_in(u, before, 2) |
