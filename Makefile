@@ -3,6 +3,7 @@
 VERSION := 1.0.0
 BUILD ?= build
 CFLAGS ?= -O2
+PREFIX ?= /usr/local
 # The prefix where .ci/install puts the peers and linters that come from conda-forge.
 PEERS ?= /opt/peers
 TOOLS := $(patsubst %/main.c,%,$(wildcard nd*/main.c))
@@ -21,7 +22,7 @@ COMPILE = $(CC) $(ND_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
 PROGRAMS := $(TOOLS:%=$(BUILD)/bin/%)
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c tests/helpers/*.c))
 
-.PHONY: all test test-programs test-peers bench fuzz lint clean FORCE
+.PHONY: all demo install uninstall dist test test-programs test-peers test-install bench fuzz lint clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(PROGRAMS)
@@ -40,6 +41,75 @@ $(BUILD)/flags: FORCE
 	@mkdir -p $(@D)
 	@echo "$$FLAGS" | cmp -s - $@ || echo "$$FLAGS" > $@
 
+DEMO := $(BUILD)/demo
+WITH_TOOLS = PATH="$$(cd $(BUILD)/bin && pwd):$$PATH"
+
+demo: $(PROGRAMS)
+	@rm -rf $(DEMO) && mkdir -p $(DEMO)/shards
+	@$(BUILD)/bin/ndsplit -l 20 $(if $(ND_LIBS),-z) -o $(DEMO)/shards/people_ examples/people.ndjson >/dev/null
+	@$(WITH_TOOLS) $(MAKE) -s -f examples/pipeline.mk IN=$(DEMO)/shards OUT=$(DEMO) \
+		$(if $(ND_LIBS),,SUFFIX=.ndjson COMPRESS=cat)
+	@echo && cat $(DEMO)/report.txt
+	@echo && echo 'The results are in $(DEMO)/stripped and $(DEMO)/parquet.'
+
+# Installing. Completions come from running the tools, so a cross build needs SHELLS= to skip them.
+
+SHELLS ?= bash zsh
+COMPLETIONS_bash := $(TOOLS:%=share/bash-completion/completions/%)
+COMPLETIONS_zsh := $(TOOLS:%=share/zsh/site-functions/_%)
+BUILT := $(TOOLS:%=bin/%) $(foreach shell,$(SHELLS),$(COMPLETIONS_$(shell))) share/pkgconfig/ndutils.pc
+HEADERS := $(wildcard include/nd/*.h include/nd/*/*.h)
+PAGES := $(wildcard man/*.[137])
+EXAMPLES := $(wildcard examples/*)
+page_place = share/man/man$(subst .,,$(suffix $1))/$(notdir $1)
+INSTALLED := $(BUILT) $(HEADERS) $(foreach page,$(PAGES),$(call page_place,$(page))) \
+	$(EXAMPLES:%=share/doc/ndutils/%)
+
+$(BUILD)/share/bash-completion/completions/%: $(BUILD)/bin/% completions/generate.awk
+	@mkdir -p $(@D)
+	$< --help | awk -v shell=bash -f completions/generate.awk > $@
+
+$(BUILD)/share/zsh/site-functions/_%: $(BUILD)/bin/% completions/generate.awk
+	@mkdir -p $(@D)
+	$< --help | awk -v shell=zsh -f completions/generate.awk > $@
+
+# It finds the headers from its own place, so it is right under any PREFIX.
+$(BUILD)/share/pkgconfig/ndutils.pc: Makefile
+	@mkdir -p $(@D)
+	printf '%s\n' 'prefix=$${pcfiledir}/../..' 'includedir=$${prefix}/include' '' 'Name: ndutils' \
+		'Description: A header-only vector parser for JSON and NDJSON' 'Version: $(VERSION)' \
+		'Cflags: -I$${includedir}' > $@
+
+# $(call copy,FILE,PLACE) is one recipe line.
+define copy
+	@umask 022 && mkdir -p "$(DESTDIR)$(PREFIX)/$(dir $2)"
+	install -m $(if $(filter bin/%,$2),755,644) $1 "$(DESTDIR)$(PREFIX)/$2"
+
+endef
+
+install: $(BUILT:%=$(BUILD)/%)
+	$(foreach file,$(BUILT),$(call copy,$(BUILD)/$(file),$(file)))
+	$(foreach file,$(HEADERS),$(call copy,$(file),$(file)))
+	$(foreach page,$(PAGES),$(call copy,$(page),$(call page_place,$(page))))
+	$(foreach file,$(EXAMPLES),$(call copy,$(file),share/doc/ndutils/$(file)))
+
+uninstall:
+	rm -f $(foreach file,$(INSTALLED),"$(DESTDIR)$(PREFIX)/$(file)")
+	@for folder in $(sort $(dir $(wildcard include/nd/*/*.h))) include/nd \
+		share/doc/ndutils/examples share/doc/ndutils; do \
+		rmdir "$(DESTDIR)$(PREFIX)/$$folder" 2>/dev/null || :; done
+
+DIST := ndutils-$(VERSION)
+DIST_FOLDER ?= .
+DIST_FILES := Makefile LICENSE ruff.toml .ci .clang-format .clang-tidy .shellcheckrc .gitignore \
+	$(wildcard *.md) $(TOOLS) completions examples include man tests
+
+dist:
+	rm -rf $(BUILD)/$(DIST) && mkdir -p $(BUILD)/$(DIST)
+	cp -R $(DIST_FILES) $(BUILD)/$(DIST)
+	tar -czf "$(DIST_FOLDER)/$(DIST).tar.gz" --exclude __pycache__ -C $(BUILD) $(DIST)
+	rm -rf $(BUILD)/$(DIST)
+
 # Tests. TESTS='FILE...' runs only those.
 
 RUN_TESTS = BUILD=$(BUILD) ZLIB=$(ZLIB) sh tests/run.sh
@@ -52,6 +122,9 @@ test: test-programs
 
 test-peers: test-programs
 	@$(WITH_PEERS) $(RUN_TESTS) $(or $(TESTS),$(wildcard tests/peers/*.test.sh tests/peers/test_*.py))
+
+test-install:
+	@mkdir -p $(BUILD) && $(RUN_TESTS) tests/install/install.test.sh
 
 # BENCH passes options, such as BENCH='ndstrip --size 20'; BENCH=--help lists them.
 bench: $(PROGRAMS)
