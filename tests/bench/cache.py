@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
 SHARDS = 16
 DISTINCT_SHARDS = 4
 

@@ -11,7 +11,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from cache import PROGRAMS, Cache
+from cache import PROGRAMS, ROOT, Cache
 from row import KERNELS, Row
 
 # A quick row gets more rounds than asked for, until it has used this much time.
@@ -38,7 +38,7 @@ class Runner:
 @dataclass(frozen=True)
 class Result:
     row: Row
-    input_bytes: int
+    input_bytes: float
     ours: Runner
     peers: list[Runner]
 
@@ -85,7 +85,7 @@ class Track:
         self.row = row
         self.folder = folder
         self.measure = cache.program("measure")
-        self.env = dict(os.environ)
+        self.env = os.environ | {"ROOT": str(ROOT), "PEERS": str(cache.peers)}
         if row.kernel:
             self.env["ND_KERNEL"] = row.kernel
             self.env["SIMDJSON_FORCE_IMPLEMENTATION"] = KERNELS[row.kernel]

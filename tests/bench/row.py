@@ -27,7 +27,7 @@ class Row:
 
     Commands are bash, and run in a scratch folder that holds in.json, in.json.gz and
     shards/*.json.gz (16 files, each a quarter of the input). They write to stdout or into out/,
-    which is emptied before each run.
+    which is emptied before each run. $ROOT is the checkout, and $PEERS the peers' prefix.
     """
 
     job: str  # Rows with one job and kernel share a geometric mean over SHAPES.
@@ -39,7 +39,7 @@ class Row:
     setup: str = ""  # Runs once, untimed, and may leave files beside in.json.
     kernel: str = ""  # Holds us and simdjson to it. Left out if it is the default or cannot run.
     cores: int = 1
-    copies: int = 1  # How many times the size of in.json the job reads, for its MB/s.
+    copies: float = 1  # How many times the size of in.json the job reads, for its MB/s.
     headline: bool = False  # Drawn in the chart.
 
     @property

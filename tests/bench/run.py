@@ -11,11 +11,11 @@ from pathlib import Path
 
 import chart
 import report
-from cache import HERE, Cache
+from cache import HERE, ROOT, Cache
 from race import RaceError, Result, prepare, race
 from row import KERNELS, Row
 
-BUILD = HERE.parent.parent / "build"
+BUILD = ROOT / "build"
 
 
 def parse_options() -> argparse.Namespace:
