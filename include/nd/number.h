@@ -71,7 +71,8 @@ static inline uint64_t nd_join_digits(uint64_t word) {
 
 // Appends a run of digits to *value, modulo 2^64, and returns its end. It takes eight bytes a
 // step, so that the length of a short run costs no branch.
-static inline const char *nd_append_digits(const char *at, uint64_t *value) {
+__attribute__((always_inline)) static inline const char *nd_append_digits(const char *at,
+                                                                          uint64_t *value) {
     static const uint32_t scale[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000};
     for (;; at += 8) {
         uint64_t word = nd_load_little_endian(at) ^ 0x3030303030303030;
@@ -86,7 +87,7 @@ static inline const char *nd_append_digits(const char *at, uint64_t *value) {
 }
 
 // Whether the digits from `at` to `end`, with any point left out, pass 64 bits.
-static inline bool nd_digits_overflow(const char *at, const char *end) {
+__attribute__((cold)) static inline bool nd_digits_overflow(const char *at, const char *end) {
     uint64_t value = 0;
     for (; at < end; at++)
         if (*at != '.' && (__builtin_mul_overflow(value, 10, &value) ||
@@ -97,7 +98,8 @@ static inline bool nd_digits_overflow(const char *at, const char *end) {
 
 // Takes a number apart where it stands in the parser's padded text. It must be followed by eight
 // readable bytes, the first of them a NUL, a quote, white space or one of , ] }.
-static inline struct nd_number nd_number_read(const char *text, size_t length) {
+__attribute__((always_inline)) static inline struct nd_number nd_number_read(const char *text,
+                                                                             size_t length) {
     struct nd_number number = {.text = text, .length = length, .negative = *text == '-'};
     const char *first = text + number.negative, *end = text + length;
     const char *at = nd_append_digits(first, &number.digits);
@@ -146,7 +148,7 @@ static inline bool nd_number_int128(const struct nd_number *number, uint64_t *hi
 // The nearest double to any number, by way of strtod(). The text is respelled without its point,
 // which strtod() would take from the locale. No rounding boundary has more than 768 significant
 // digits, so one last 1 can stand for all the digits after those.
-static inline double nd_text_double(const char *text, size_t length) {
+__attribute__((cold)) static inline double nd_text_double(const char *text, size_t length) {
     enum { MOST_DIGITS = 768 };
     char spelling[MOST_DIGITS + 32];
     struct nd_decimal decimal = nd_decimal_read(text, length);
@@ -192,7 +194,8 @@ static inline double nd_scale_exactly(uint64_t digits, int exponent) {
 #endif
 
 // The nearest double, ties to even; an infinity if the number is too large for any.
-static inline double nd_number_double(const struct nd_number *number) {
+__attribute__((always_inline)) static inline double
+nd_number_double(const struct nd_number *number) {
     static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
@@ -211,10 +214,14 @@ static inline double nd_number_double(const struct nd_number *number) {
     return nd_text_double(number->text, number->length);
 }
 
+static inline bool nd_word_fits_double(uint64_t word) {
+    return word >> __builtin_ctzll(word | 1 << 11) >> 53 == 0;
+}
+
 // Whether some double has exactly the value of this integer.
 static inline bool nd_integer_fits_double(const struct nd_number *number) {
     if (!number->overlong)
-        return number->digits == 0 || number->digits >> __builtin_ctzll(number->digits) >> 53 == 0;
+        return nd_word_fits_double(number->digits);
     if ((number->digits & 0x7ff) != 0) // doubles past 2^64 are multiples of 2^11
         return false;
     char exact[DBL_MAX_10_EXP + 8];

@@ -101,7 +101,7 @@ __attribute__((always_inline)) static inline void number_stats_add(struct number
         int128 value = (number.digits ^ sign) - sign;
         widen_integers(stats, value, value);
         stats->integer_sum += value;
-        stats->beyond_double += !nd_integer_fits_double(&number);
+        stats->beyond_double += !nd_word_fits_double(number.digits);
         return;
     }
     double value = nd_number_double(&number);

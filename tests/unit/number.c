@@ -4,19 +4,13 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "test.h"
+
 static int failures;
 
 static void expect(bool holds, const char *what, const char *text) {
     if (!holds && failures++ < 20)
         (void)fprintf(stderr, "number: wrong %s for %s\n", what, text);
-}
-
-static uint64_t random_word(void) {
-    static uint64_t state = 88172645463325252;
-    state ^= state << 13;
-    state ^= state >> 7;
-    state ^= state << 17;
-    return state;
 }
 
 static struct nd_number read_padded(const char *text) {
@@ -68,17 +62,17 @@ static void test_edges(void) {
 }
 
 static void random_number(char *text, unsigned most_digits) {
-    if (random_word() % 2)
+    if (random_bits() % 2)
         *text++ = '-';
-    unsigned count = 1 + random_word() % most_digits, whole = 1 + random_word() % count;
+    unsigned count = 1 + random_bits() % most_digits, whole = 1 + random_bits() % count;
     for (unsigned i = 0; i < count; i++) {
         if (i == whole)
             *text++ = '.';
-        *text++ = (char)(i == 0 && whole > 1 ? '1' + random_word() % 9 : '0' + random_word() % 10);
+        *text++ = (char)(i == 0 && whole > 1 ? '1' + random_bits() % 9 : '0' + random_bits() % 10);
     }
     *text = '\0';
-    if (random_word() % 3 == 0)
-        (void)snprintf(text, 8, "e%d", (int)(random_word() % 81) - 40);
+    if (random_bits() % 3 == 0)
+        (void)snprintf(text, 8, "e%d", (int)(random_bits() % 81) - 40);
 }
 
 static void test_random_numbers(void) {
@@ -88,8 +82,8 @@ static void test_random_numbers(void) {
         check_against_libc(a);
 
         // Exactly halfway between two doubles, and just either side.
-        uint64_t tie = (random_word() >> 11 | 1ULL << 52) * 2 + 1;
-        (void)snprintf(a, sizeof a, "%" PRIu64 "e-3", tie * 125 + random_word() % 3 - 1);
+        uint64_t tie = (random_bits() >> 11 | 1ULL << 52) * 2 + 1;
+        (void)snprintf(a, sizeof a, "%" PRIu64 "e-3", tie * 125 + random_bits() % 3 - 1);
         check_against_libc(a);
 
         // Doubles tell numbers of up to 15 digits apart.
@@ -146,10 +140,16 @@ static void test_spelling(void) {
         expect(!nd_spells_number(others[i], strlen(others[i])), "spelling", others[i]);
 }
 
+static void run(const char *name, void (*test)(void)) {
+    failures = 0;
+    test();
+    report(name, failures == 0);
+}
+
 int main(void) {
-    test_edges();
-    test_random_numbers();
-    test_exactness();
-    test_spelling();
-    return failures != 0;
+    run("edge cases agree with libc", test_edges);
+    run("random numbers and ties agree with libc", test_random_numbers);
+    run("long numbers are exact", test_exactness);
+    run("what is not a number", test_spelling);
+    return 0;
 }
