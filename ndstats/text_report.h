@@ -1,0 +1,204 @@
+// The report for people.
+#ifndef NDSTATS_TEXT_REPORT_H
+#define NDSTATS_TEXT_REPORT_H
+
+#include <sys/ioctl.h>
+
+#include "cells.h"
+#include "path_rows.h"
+#include "ranking.h"
+#include "tool/output.h"
+
+#define USUAL_LIMIT UINT64_MAX
+
+enum { USUAL_WIDTH = 80, MOST_FILE_NAMES = 20, USUAL_TOP = 10 };
+
+static inline size_t page_width(void) {
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > USUAL_WIDTH)
+        return size.ws_col;
+    return USUAL_WIDTH;
+}
+
+static inline void show_files(struct page *page, const struct set *files) {
+    struct buffer line = {0};
+    for (uint32_t i = 0; i < files->count && i < MOST_FILE_NAMES; i++) {
+        struct nd_text name = set_text(files, i);
+        buffer_append_string(&line, i > 0 ? ", " : "");
+        append_shown(&line, text_is(name, "-") ? (struct nd_text){"standard input", 14} : name);
+    }
+    if (files->count > MOST_FILE_NAMES)
+        buffer_printf(&line, " and %" PRIu32 " more", files->count - MOST_FILE_NAMES);
+    if (files->count == 1) // a name that is broken over lines could not be searched for
+        buffer_printf(page->out, "%.*s\n", (int)line.size, buffer_text(&line).data);
+    else if (files->count > 1)
+        page_add_line(page, buffer_text(&line));
+    buffer_free(&line);
+}
+
+static inline void show_summary(struct page *page, const struct survey *survey) {
+    const struct totals *totals = &survey->totals;
+    struct buffer *out = page->out;
+    uint64_t hollow = totals->null + totals->empty;
+    show_files(page, &survey->files);
+    buffer_printf(out, "  records                          %" PRIu64, totals->records);
+    if (survey->request.first != ALL_RECORDS)
+        buffer_printf(out, " (with -n %" PRIu64 ")", survey->request.first);
+    if (totals->skipped > 0)
+        buffer_printf(out, "\n  bad records skipped              %" PRIu64, totals->skipped);
+    buffer_printf(out, "\n  fields per record                %.2f",
+                  ratio(totals->fields, totals->records));
+    buffer_printf(out, "\n  null or empty fields per record  %.2f (%.2f null, %.2f empty)",
+                  ratio(hollow, totals->records), ratio(totals->null, totals->records),
+                  ratio(totals->empty, totals->records));
+    buffer_append_string(out, "\n  share that is null or empty      ");
+    append_percent(out, hollow, totals->fields);
+    buffer_append_byte(out, '\n');
+}
+
+static inline void add_counts_row(const struct path_row *row, void *context) {
+    struct table *table = context;
+    add_path(table, row->path);
+    add_count(table, figures_present(row->figures));
+    add_count(table, row->missing);
+    add_count(table, row->figures->types[ND_NULL]);
+    add_count(table, row->figures->empty);
+    add_type(table, row->figures);
+    add_fullness(table, row->figures, row->missing);
+    append_short_size(&table->cells, row->figures->bytes);
+    table_end_cell(table);
+}
+
+static inline void add_numbers_row(const struct path_row *row, void *table) {
+    if (row->figures->types[ND_NUMBER] == 0)
+        return;
+    add_path(table, row->path);
+    add_numbers(table, row->figures);
+}
+
+static inline void add_types_row(const struct path_row *row, void *table) {
+    if (sole_type(row->figures))
+        return;
+    add_path(table, row->path);
+    for (int named = 1; named < NAMED_TYPES; named++) {
+        uint64_t count = figures_of_named_type(row->figures, named);
+        if (count > 0)
+            add_count(table, count);
+        else
+            table_add(table, "");
+    }
+}
+
+// One row with every figure would need twice the page, so those that few paths have come apart.
+static inline void show_paths(struct page *page, const struct survey *survey) {
+    static const struct {
+        const char *alignment;
+        const char *headings;
+        void (*add_row)(const struct path_row *row, void *table);
+    } parts[] = {
+        {"<>>>><<>", "path,present,missing,null,empty,type,full,bytes", add_counts_row},
+        {"<>>>", "numbers,min,max,mean", add_numbers_row},
+        {"<>>>>>>", "several types,boolean,integer,float,string,array,object", add_types_row},
+    };
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        struct table table = {.alignment = parts[i].alignment};
+        table_add_headings(&table, parts[i].headings);
+        visit_path_rows(survey, parts[i].add_row, &table);
+        page_add_table(page, &table);
+    }
+}
+
+// How many values of a tally to show. A limit of 0 means all.
+static inline size_t limited(const struct tally *tally, uint64_t limit) {
+    return limit > 0 && limit < tally->values.count ? (size_t)limit : tally->values.count;
+}
+
+static inline void show_left_out(struct page *page, const struct tally *tally, size_t shown) {
+    if (shown < tally->values.count)
+        buffer_printf(page->out, "%zu of %" PRIu32 " distinct values; --limit 0 shows all\n", shown,
+                      tally->values.count);
+}
+
+static inline void show_top(struct page *page, const struct tally *tally, struct nd_text path,
+                            uint64_t limit) {
+    size_t shown = limited(tally, limit == USUAL_LIMIT ? USUAL_TOP : limit);
+    struct rank *ranks = rank_values(tally, shown);
+    uint64_t total = tally_total(tally);
+    struct table table = {.alignment = "<>><"};
+    buffer_append_string(&table.cells, "top ");
+    add_path(&table, path);
+    table_add_headings(&table, "count,share,");
+    for (size_t i = 0; i < shown; i++) {
+        add_value(&table, set_text(&tally->values, ranks[i].id));
+        add_count(&table, ranks[i].count);
+        append_percent(&table.cells, ranks[i].count, total);
+        table_end_cell(&table);
+        add_chart_bar(&table, ranks[i].count, ranks[0].count);
+    }
+    page_add_table(page, &table);
+    show_left_out(page, tally, shown);
+    free(ranks);
+}
+
+// A table for each field.
+static inline void show_groups(struct page *page, const struct survey *survey, uint64_t limit) {
+    const struct tally *groups = &survey->groups;
+    size_t shown = limited(groups, limit);
+    struct rank *ranks = rank_values(groups, shown);
+    for (uint32_t field = 0; field < field_count(survey) && shown > 0; field++) {
+        struct table table = {.alignment = "<>>>>>>>"};
+        append_shown_path(&table.cells, set_text(&survey->request.fields.names, field));
+        buffer_append_string(&table.cells, " by ");
+        add_path(&table, set_text(&survey->request.by.names, 0));
+        table_add_headings(&table, "records,present,null,empty,min,max,mean");
+        for (size_t i = 0; i < shown; i++) {
+            const struct figures *figures = &group_cells(survey, ranks[i].id)[field];
+            add_value(&table, set_text(&groups->values, ranks[i].id));
+            add_count(&table, ranks[i].count);
+            add_count(&table, figures_present(figures));
+            add_count(&table, figures->types[ND_NULL]);
+            add_count(&table, figures->empty);
+            add_numbers(&table, figures);
+        }
+        page_add_table(page, &table);
+        show_left_out(page, groups, shown);
+    }
+    free(ranks);
+}
+
+static inline void show_savings(struct page *page, const struct totals *totals) {
+    struct buffer line = {0};
+    buffer_printf(&line, "ndstrip would save %" PRIu64 " of %" PRIu64 " bytes (",
+                  totals->strip_saves, totals->bytes);
+    if (totals->strip_saves >= 1024) {
+        append_short_size(&line, totals->strip_saves);
+        buffer_append_string(&line, ", ");
+    }
+    append_percent(&line, totals->strip_saves, totals->bytes);
+    buffer_append_string(&line, ").");
+    buffer_append_byte(page->out, '\n');
+    page_add_line(page, buffer_text(&line));
+    buffer_free(&line);
+}
+
+// The report is written as one record, so that those of parallel jobs do not mix.
+static inline void write_text_report(const struct survey *survey, uint64_t limit) {
+    struct page page = {&output.buffer, page_width()};
+    show_summary(&page, survey);
+    show_paths(&page, survey);
+    for (uint32_t i = 0; i < survey->request.tops.list.count; i++)
+        show_top(&page, &survey->tops[i], set_text(&survey->request.tops.names, i), limit);
+    show_groups(&page, survey, limit);
+    if (field_count(survey) == 0)
+        show_savings(&page, &survey->totals);
+    output_end_record();
+}
+
+static inline void write_path_line(const struct path_row *row, void *context) {
+    (void)context;
+    append_shown_path(&output.buffer, row->path);
+    buffer_append_byte(&output.buffer, '\n');
+    output_end_record();
+}
+
+#endif
