@@ -65,12 +65,6 @@ static inline size_t nd_stream_words(size_t size) {
     return (size / ND_WIDEST_STEP + 1) * (ND_WIDEST_STEP / 64);
 }
 
-static inline size_t nd_streams_needed(struct nd_options options) {
-    if (options.job == ND_STRIP)
-        return options.strip_empty ? ND_STREAM_COUNT : ND_LOOSE_OPENS;
-    return options.job == ND_INDEX ? ND_MARKS + 1 : 0;
-}
-
 static inline bool nd_begin_scan(struct nd_parser *parser, const char *text, size_t size) {
     struct nd_scan *scan = &parser->scan;
     size_t words = nd_stream_words(size);
@@ -149,7 +143,8 @@ static inline size_t nd_find_cut(const struct nd_state *state, const char *text,
 static inline struct nd_error nd_scan_fragment(struct nd_scan *scan, size_t *size) {
     struct nd_state *state = &scan->state;
     size_t length = 1;
-    while (length < *size && !nd_is_delimiter(scan->text[length]))
+    bool soon_over = state->partial != ND_NOTHING && state->place & ND_IN_STRING;
+    while (!soon_over && length < *size && !nd_is_delimiter(scan->text[length]))
         length++;
     *size = length;
     if (scan->options.job == ND_INDEX) {

@@ -42,6 +42,12 @@ enum nd_stream {
     ND_STREAM_COUNT
 };
 
+static inline size_t nd_streams_needed(struct nd_options options) {
+    if (options.job == ND_STRIP)
+        return options.strip_empty ? ND_STREAM_COUNT : ND_LOOSE_OPENS;
+    return options.job == ND_INDEX ? ND_MARKS + 1 : 0;
+}
+
 // The last scan: what it was given, and what it found.
 struct nd_scan {
     struct nd_options options;
@@ -88,6 +94,7 @@ struct nd_batch {
     nd_batch_stream array;  // in an array
     nd_batch_stream deep;   // past the depth limit of the index
 
+    uint64_t busy_steps;    // a bit at the first word of each step that is not all string
     uint64_t bracket_words; // a bit for each word of `bracket` that is not zero
 };
 

@@ -121,6 +121,20 @@ static bool long_tokens(void) {
     return true;
 }
 
+// Keys and values that span whole steps, with an escape in the middle, at every place in a step.
+static bool long_strings(void) {
+    for (int place = 0; place < ND_WIDEST_STEP; place++) {
+        text.size = 0;
+        buffer_printf(&text, "%*s{\"%600s\\n%600s\":1,\"b\":\"%1024s\"}\n", place, "", "", "", "");
+        struct nd_options strip = {.job = ND_STRIP, .strip_empty = true};
+        struct nd_options index = {.job = ND_INDEX, .depth = 1};
+        if (!lines_agree(kernel, strip, buffer_text(&text), 0) ||
+            !lines_agree(kernel, index, buffer_text(&text), 0))
+            return false;
+    }
+    return true;
+}
+
 static void report_kernel(const char *name, bool passed) {
     char line[128];
     snprintf(line, sizeof line, "%s: %s", kernel->name, name);
@@ -140,6 +154,7 @@ int main(int argc, char **argv) {
         report_kernel("damaged lines, at every alignment", random_lines(3));
         report_kernel("documents, in reads of any size", random_documents());
         report_kernel("tokens across boundaries", across_boundaries());
+        report_kernel("strings longer than a step", long_strings());
         report_kernel("tokens longer than a piece", long_tokens());
         report_kernel("all short numbers", all_strings("", "01-+.e", 6, ""));
         report_kernel("all short token orders", all_strings("", "{}[],:1\"", 5, ""));

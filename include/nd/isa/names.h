@@ -51,6 +51,7 @@
 // kernel/tokens.h
 #define nd_tokens ND_ISA(tokens)
 #define nd_load_planes ND_ISA(load_planes)
+#define nd_find_strings ND_ISA(find_strings)
 #define nd_check_tokens ND_ISA(check_tokens)
 #define nd_check_booleans ND_ISA(check_booleans)
 #define nd_check_words ND_ISA(check_words)
@@ -77,6 +78,7 @@
 // kernel/scan.h
 #define nd_strings_pass ND_ISA(strings_pass)
 #define nd_tokens_pass ND_ISA(tokens_pass)
+#define nd_note_nothing ND_ISA(note_nothing)
 #define nd_grammar_pass ND_ISA(grammar_pass)
 #define nd_scan_text ND_ISA(scan_text)
 

@@ -35,15 +35,28 @@ ND_INLINE size_t nd_strings_pass(struct nd_strings *strings, const char *text, s
 
 // Each stage waits for the one before it. In a loop of its own, the processor overlaps its steps.
 ND_INLINE void nd_tokens_pass(struct nd_tokens *tokens, struct nd_batch *batch, size_t words) {
+    uint64_t busy = 0;
     for (size_t w = 0; w < words; w += ND_STEP_WORDS)
-        nd_store(batch->string + w,
-                 nd_prefix_xor(nd_load(batch->quote + w), &tokens->string_carry));
+        busy |= (uint64_t)nd_find_strings(tokens, batch, w) << w;
     uint64_t bracket_words = 0;
-    for (size_t w = 0; w < words; w += ND_STEP_WORDS)
+    for (uint64_t steps = busy; steps != 0; steps &= steps - 1) {
+        size_t w = (size_t)__builtin_ctzll(steps);
         bracket_words |= nd_find_tokens(tokens, batch, w) << w;
+    }
+    for (uint64_t steps = busy; steps != 0; steps &= steps - 1)
+        nd_check_tokens(tokens, batch, (size_t)__builtin_ctzll(steps));
+    batch->busy_steps = busy;
     batch->bracket_words = bracket_words;
-    for (size_t w = 0; w < words; w += ND_STEP_WORDS)
-        nd_check_tokens(tokens, batch, w);
+}
+
+// For a step in the middle of a string.
+ND_INLINE void nd_note_nothing(struct nd_grammar *grammar, const struct nd_batch *batch, size_t w,
+                               const struct nd_scan *scan, size_t at) {
+    for (size_t i = 0; i < nd_streams_needed(scan->options); i++)
+        nd_store(scan->streams[i] + at, (nd_bits){0});
+    grammar->escapes |= nd_load(batch->escaped + w);
+    grammar->escaped_keys |= nd_load(batch->escaped + w) & nd_fill(grammar->before_colon);
+    grammar->opening_quote = (nd_bits){0};
 }
 
 // Returns the place of the first bad bit in the batch, which starts at word `first` of the text,
@@ -52,6 +65,10 @@ ND_INLINE size_t nd_grammar_pass(struct nd_grammar *grammar, const struct nd_bat
                                  size_t words, const struct nd_scan *scan, size_t first) {
     struct nd_options options = scan->options;
     for (size_t w = 0; w < words; w += ND_STEP_WORDS) {
+        if (!(batch->busy_steps >> w & 1)) {
+            nd_note_nothing(grammar, batch, w, scan, first + w);
+            continue;
+        }
         struct nd_findings found = nd_check_order(grammar, batch, w);
         if (options.job == ND_INDEX)
             nd_note_marks(grammar, found, batch, w, scan->streams, first + w, nd_limited(options));

@@ -81,6 +81,20 @@ ND_INLINE void nd_load_planes(const struct nd_batch *batch, size_t w, nd_bits pl
         planes[p] = nd_load(batch->planes[p] + w);
 }
 
+// Returns false if the step is all in the middle of a string and is sound. Then the later stages
+// have nothing to find in it, and their carries pass it unchanged.
+ND_INLINE bool nd_find_strings(struct nd_tokens *tokens, struct nd_batch *batch, size_t w) {
+    nd_bits planes[8];
+    nd_load_planes(batch, w, planes);
+    nd_bits quote = nd_load(batch->quote + w);
+    nd_bits string = nd_prefix_xor(quote, &tokens->string_carry);
+    nd_bits control = nd_pair(planes + 6, 0) & ~planes[5];
+    nd_bits bad = nd_load(batch->bad + w) | (string & control);
+    nd_store(batch->string + w, string);
+    nd_store(batch->bad + w, bad);
+    return nd_any(~string | quote | bad);
+}
+
 // Whatever is outside strings and is no mark or white space counts as a scalar, so stray bytes
 // fail as numbers. Returns which words of the step hold a bracket.
 ND_INLINE uint64_t nd_find_tokens(struct nd_tokens *tokens, struct nd_batch *batch, size_t w) {
@@ -110,8 +124,7 @@ ND_INLINE void nd_check_tokens(struct nd_tokens *tokens, struct nd_batch *batch,
     nd_load_planes(batch, w, planes);
     nd_bits scalar = nd_load(batch->scalar + w);
     nd_bits start = nd_load(batch->start + w);
-    nd_bits control = nd_pair(planes + 6, 0) & ~planes[5];
-    tokens->bad = nd_load(batch->bad + w) | (nd_load(batch->string + w) & control);
+    tokens->bad = nd_load(batch->bad + w);
     nd_store(batch->null + w, start & nd_is(planes, 'n'));
     nd_bits words = nd_check_words(tokens, planes, scalar, start);
     nd_check_numbers(tokens, planes, scalar & ~words, start);
