@@ -123,19 +123,24 @@ static inline struct nd_error nd_scan_lines(struct nd_parser *parser, const char
     return error;
 }
 
-// The longest start of the text that a kernel can take: one that spaces could follow without
-// splitting a number, word, escape or character.
-static inline size_t nd_find_cut(const struct nd_state *state, const char *text, size_t size) {
-    if (state->partial != ND_NOTHING)
-        return 0;
-    for (size_t cut = size; cut > 0; cut--)
+// Whether spaces could go before `at`, given that the 6 bytes before it hold no delimiter. That is
+// longer than a word and as long as an escape, so valid text is in a string or a number here.
+static inline bool nd_between_characters(const char *at) {
+    bool near_escape = memchr(at - 6, '\\', 6) != NULL;
+    if (near_escape)
+        return at[0] == '\\' && at[-1] != '\\';
+    return (at[0] & 0xc0) != 0x80 && !strchr("0123456789+-.eE", at[-1]);
+}
+
+// A long start of the text that a kernel can take: one that spaces could follow without splitting
+// a number, word, escape or character. 0 if there is none.
+static inline size_t nd_find_cut(const char *text, size_t size) {
+    for (size_t cut = size; cut > 0; cut--) {
         if (nd_is_delimiter(text[cut - 1]))
             return cut;
-    // With no quote in sight, a string goes on to the end. An escape takes at most 6 bytes.
-    for (size_t cut = size - 1; state->place & ND_IN_STRING && cut >= 6 && cut + 16 > size; cut--)
-        if (text[cut] == '\\' ? text[cut - 1] != '\\'
-                              : (text[cut] & 0xc0) != 0x80 && !memchr(text + cut - 5, '\\', 5))
-            return cut;
+        if (size - cut > 32 && nd_between_characters(text + cut + 6))
+            return cut + 6;
+    }
     return 0;
 }
 
@@ -171,7 +176,7 @@ static inline struct nd_error nd_scan_document(struct nd_parser *parser, const c
         nd_end_scalar(&scan->state);
 
     struct nd_error error = {ND_OK, 0};
-    size_t cut = nd_find_cut(&scan->state, text, piece);
+    size_t cut = scan->state.partial == ND_NOTHING ? nd_find_cut(text, piece) : 0;
     if (cut == 0) {
         error = nd_scan_fragment(scan, &piece);
     } else {
