@@ -1,0 +1,100 @@
+// A compressor for raw Snappy: the size as a varint, then literals and copies of earlier bytes.
+// Copies only look back, so the elements of several pieces may follow one size.
+#ifndef NDPARQUET_SNAPPY_H
+#define NDPARQUET_SNAPPY_H
+
+#include "bytes.h"
+
+enum {
+    SNAPPY_TABLE_BITS = 14,
+    SNAPPY_STRIDE = 61, // the longest; a prime, so as not to keep step with values of one size
+    SNAPPY_MARGIN = 16, // no copy is sought this near the end, so whole words can be read
+};
+
+// The room that the elements of a piece may need, with slack for whole-word stores.
+static inline size_t snappy_bound(size_t size) {
+    return size + size / 6 + 32;
+}
+
+static inline char *snappy_literal(char *out, const char *bytes, size_t size) {
+    size_t code = size - 1;
+    if (code < 60) {
+        *out++ = (char)(code << 2);
+    } else {
+        unsigned code_bytes = (bit_width(code) + 7) / 8;
+        *out++ = (char)((59 + code_bytes) << 2);
+        store32(out, (uint32_t)code);
+        out += code_bytes;
+    }
+    memcpy(out, bytes, size);
+    return out + size;
+}
+
+// The same for up to 16 bytes, or none, without a branch.
+static inline char *snappy_short_literal(char *out, const char *bytes, size_t size) {
+    *out = (char)((size - 1) << 2);
+    memcpy(out + 1, bytes, 16);
+    return out + size + (size != 0);
+}
+
+// A copy of 4 to 64 bytes: two bytes if it is short and near, else three.
+static inline char *snappy_short_copy(char *out, size_t distance, size_t size) {
+    size_t near = (size < 12) & (distance < 2048);
+    size_t two = 1 | (size - 4) << 2 | (distance >> 8) << 5 | (distance & 0xff) << 8;
+    size_t three = 2 | (size - 1) << 2 | distance << 8;
+    store32(out, (uint32_t)(three ^ ((two ^ three) & (0 - near))));
+    return out + 3 - near;
+}
+
+static inline char *snappy_copy(char *out, size_t distance, size_t size) {
+    while (size > 64) {
+        size_t part = size < 68 ? 60 : 64;
+        out = snappy_short_copy(out, distance, part);
+        size -= part;
+    }
+    return snappy_short_copy(out, distance, size);
+}
+
+// Where the bytes at `at` stop repeating those `distance` before them, or `limit` is passed.
+static inline size_t snappy_match_end(const char *in, size_t at, size_t distance, size_t limit) {
+    for (; at < limit; at += 8) {
+        uint64_t difference = load64(in + at) ^ load64(in + at - distance);
+        if (difference)
+            return at + (unsigned)__builtin_ctzll(difference) / 8;
+    }
+    return at;
+}
+
+// Of five bytes: a copy of only four saves next to nothing, and costs as much time as any.
+static inline size_t snappy_hash(uint64_t word, size_t mask) {
+    return ((word << 24) * 0x9e3779b185ebca87 >> (64 - SNAPPY_TABLE_BITS)) & mask;
+}
+
+// Writes the elements of one piece and returns their end. The table keeps the low 16 bits of where
+// each hash was last seen, which is all that a distance can hold.
+static inline char *snappy_compress(char *out, const char *in, size_t size) {
+    uint16_t table[1 << SNAPPY_TABLE_BITS];
+    size_t mask = size >> SNAPPY_TABLE_BITS ? (1 << SNAPPY_TABLE_BITS) - 1
+                                            : ((size_t)1 << bit_width(size)) - 1;
+    size_t limit = size > SNAPPY_MARGIN ? size - SNAPPY_MARGIN : 0, done = 0;
+    memset(table, 0, (mask + 1) * sizeof *table);
+    for (size_t at = 1; at < limit;) {
+        uint64_t word = load64(in + at);
+        uint16_t *seen = &table[snappy_hash(word, mask)];
+        size_t distance = (uint16_t)(at - *seen);
+        *seen = (uint16_t)at;
+        if (load32(in + at - distance) != (uint32_t)word || distance == 0) {
+            size_t stride = 1 + (at - done) / 32; // ever faster over bytes that do not repeat
+            at += stride < SNAPPY_STRIDE ? stride : SNAPPY_STRIDE;
+            continue;
+        }
+        out = at - done <= 16 ? snappy_short_literal(out, in + done, at - done)
+                              : snappy_literal(out, in + done, at - done);
+        done = snappy_match_end(in, at + 4, distance, limit + 8);
+        out = snappy_copy(out, distance, done - at);
+        at = done;
+    }
+    return done < size ? snappy_literal(out, in + done, size - done) : out;
+}
+
+#endif

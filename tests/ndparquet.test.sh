@@ -1,0 +1,248 @@
+# shellcheck shell=sh
+# What can be checked without a Parquet reader. One schema and one set of rows give one file, so
+# most cases compare two runs; tests/peers/test_ndparquet.py reads the files back.
+# shellcheck source=tests/lib.sh
+. "$ROOT/tests/lib.sh"
+
+# schema_of LINE...: writes the report "schema".
+schema_of() {
+    lines "$@" | ndstats --json >schema
+}
+
+# expect_rows LINE...: stdout is what these records give with that report.
+expect_rows() {
+    lines "$@" | ndparquet --schema schema >wanted 2>/dev/null
+    expect has_footer wanted
+    expect_same wanted "$OUT"
+}
+
+# expect_misfit LINE MESSAGE
+expect_misfit() {
+    given "$1"
+    run ndparquet --schema schema in
+    expect_status 1
+    expect_err_has "ndparquet: in:1:$2"
+}
+
+expect_files() {
+    find . -type f | sort >"$OUT.files"
+    expect_lines "$OUT.files" "$@"
+}
+
+has_footer() {
+    [ "$(wc -c <"$1")" -gt 12 ] && [ "$(tail -c 4 "$1" | tr -cd PAR1)" = PAR1 ]
+}
+
+lacks_footer() {
+    ! has_footer "$1"
+}
+
+numbered() {
+    awk -v n="$1" 'BEGIN { for (i = 0; i < n; i++) printf "{\"n\":%d,\"s\":\"row %d\"}\n", i, i }'
+}
+
+begin 'writes a page with the known levels and values'
+given '{"a":[7,null]}' '{"a":[]}' '{}'
+run ndparquet --codec none in
+expect_status 0
+expect_no_err
+expect has_footer "$OUT"
+header=1500152a152a2c15081500150615060000
+expect [ "$(od -An -v -tx1 -N42 "$OUT" | tr -d ' \n')" = \
+    "50415231${header}020000000302""03000000031b00""0700000000000000" ]
+
+begin 'a file, a pipe, redirected input, --schema and -o give the same bytes'
+numbered 20000 >in
+ndparquet in >wanted
+ndstats --json in >schema
+# shellcheck disable=SC2002
+cat in | ndparquet >piped
+ndparquet -o - <in >redirected
+ndparquet --schema schema in >given
+run ndparquet -o named in
+expect_no_out
+expect_no_err
+expect has_footer wanted
+for file in piped redirected given named; do
+    expect_same wanted "$file"
+done
+
+begin 'files and pipes mix, and the end of each ends its record'
+printf '{"a":1}' >first
+printf '{"c":3}' >last
+mkfifo fifo
+printf '{"b":2}' >fifo &
+run sh -c 'printf "{\"a\":0}" | ndparquet first fifo - last'
+wait
+schema_of '{"a":1,"b":2,"c":3}'
+expect_rows '{"a":1}' '{"b":2}' '{"a":0}' '{"c":3}'
+
+begin 'redirected input is read again from where it stood'
+given 'a heading' '{"a":1}'
+run sh -c 'read -r heading && ndparquet' <in
+schema_of '{"a":1}'
+expect_rows '{"a":1}'
+
+begin 'a pipe is spooled to TMPDIR, unless there is a schema'
+schema_of '{"a":1}'
+run sh -c 'echo "{\"a\":1}" | TMPDIR=absent ndparquet'
+expect_status 2
+expect_err_has 'cannot create a scratch file in absent'
+run sh -c 'echo "{\"a\":1}" | TMPDIR=absent ndparquet --schema schema'
+expect_status 0
+run sh -c 'echo "{\"a\":1}" | TMPDIR=. ndparquet'
+expect_status 0
+expect_files ./schema
+
+begin 'layout and escapes do not change the file'
+schema_of '{"a":"é/","b":[1]}'
+given ' { "b" : [ 1 ] , "\u0061" : "\u00e9\/" }'
+run ndparquet --schema schema in
+expect_rows '{"a":"é/","b":[1]}'
+
+begin 'the last of duplicate keys wins'
+schema_of '{"s":"","n":1,"o":{"l":[1],"x":true}}'
+given '{"s":"a"}' '{"s":"b","n":1,"o":{"l":[1,2],"x":true},"s":"c","n":null,"o":{"l":[3]}}'
+run ndparquet --schema schema in
+expect_rows '{"s":"a"}' '{"s":"c","o":{"l":[3]}}'
+
+begin 'the last of duplicate keys wins in a map'
+lines '{"m":{"a":1,"b":2}}' | ndstats --json --max-keys 1 >schema
+given '{"m":{"x":1,"y":2,"\u0078":3}}'
+run ndparquet --schema schema in
+expect_rows '{"m":{"x":3,"y":2}}'
+
+begin 'one note names the columns of JSON text, even with -q'
+given '{"a":1,"b":{"c d":[{}]},"n":1e999}' '{"a":"1"}'
+run ndparquet -q in
+expect_status 0
+expect_err 'ndparquet: stored as JSON text: a (several types), b."c d"[] (only {}), n (numbers that no one type holds)'
+
+begin 'warns of keys that differ only in case'
+run ndparquet "$CASES/case-keys.ndjson"
+expect_status 0
+expect_err_has 'differ only in case'
+expect_err_has 'sku and SKU'
+
+begin 'counts lone surrogates, even with -q'
+run ndparquet -q "$CASES/lone-surrogate.ndjson"
+expect_status 0
+expect_err 'ndparquet: replaced 2 lone surrogates with U+FFFD'
+
+begin 'a record that is not an object is bad'
+given '{"a":1}' '[{"a":2}]'
+run ndparquet in
+expect_status 1
+expect_no_out
+expect_err_has 'in:2:1: the record is an array, and Parquet rows must be objects; ndexplode'
+
+begin 'what does not fit the schema is bad, and its path is named'
+schema_of '{"i":1,"u":18446744073709551615,"w":-9223372036854775809,"d":0.5,"s":null,"o":{"l":[true]}}'
+expect_misfit '{"i":2.6}' "6: i is 2.6, which does not fit the schema's INT64 column"
+expect_misfit '{"i":1.0}' '6: i is 1.0,'
+expect_misfit '{"i":9223372036854775808}' '6: i is 9223372036854775808,'
+expect_misfit '{"i":"1"}' '6: i is a string,'
+expect_misfit '{"u":-1}' "6: u is -1, which does not fit the schema's UINT64 column"
+expect_misfit '{"w":100000000000000000000000000000000000000}' '6: w is 1000'
+expect_misfit '{"d":9007199254740993}' '6: d is 9007199254740993,'
+expect_misfit '{"d":1e999}' '6: d is 1e999,'
+expect_misfit '{"s":7}' '6: s is 7,'
+expect_misfit '{"o":[]}' '6: o is an array,'
+expect_misfit '{"o": {"l": [true, {}]}}' '20: o.l[] is an object,'
+expect_misfit '{"o":{"a.b":null}}' '7: o."a.b" is not in the schema'
+expect_misfit '{"new":1}' '2: new is not in the schema'
+
+begin 'skipped records leave no trace, and are counted and saved once'
+schema_of '{"a":1}'
+given '{"a":1}' '{"b":' '[{"c":1}]' '{"a":2}'
+run ndparquet --rejects bad in
+expect_status 0
+expect_err 'ndparquet: skipped 2 bad records, appended to bad'
+expect_lines bad '{"b":' '[{"c":1}]'
+expect_rows '{"a":1}' '{"a":2}'
+
+begin 'a record that stops fitting half way is taken back'
+schema_of '{"s":"","l":[{"n":1}]}'
+given '{"s":"a"}' '{"s":"\ud800","l":[{"n":1},{"n":0.5}]}' '{"l":[{"n":2}]}'
+run ndparquet --schema schema --skip-invalid in
+expect_err 'ndparquet: skipped 1 bad record'
+expect_rows '{"s":"a"}' '{"l":[{"n":2}]}'
+
+begin 'a failed run leaves the old file, and nothing else'
+given '{"a":1}' '{"a":'
+echo old >out
+run ndparquet -o out in
+expect_status 1
+expect_lines out old
+expect_files ./in ./out
+
+begin 'a failed run to standard output writes row groups but no footer'
+schema_of '{"n":1,"s":""}'
+{ numbered 200000 && echo '{"n":"late"}'; } >in
+run ndparquet --schema schema in
+expect_status 1
+expect test -s "$OUT"
+expect lacks_footer "$OUT"
+
+begin 'a killed run leaves no file'
+mkfifo fifo
+TMPDIR=. ndparquet -o out fifo &
+exec 3>fifo
+numbered 50000 >&3 # more than a pipe holds, so the spool is in use
+kill $!
+wait $! 2>/dev/null
+exec 3>&-
+expect_files
+
+begin 'refuses to write over an input, the report or the rejects'
+given '{"a":1}'
+schema_of '{"a":1}'
+for options in '-o in' '-o schema --schema schema' '-o bad --rejects bad'; do
+    # shellcheck disable=SC2086
+    run ndparquet $options in
+    expect_status 2
+    expect_err_has 'output'
+done
+expect_lines in '{"a":1}'
+
+begin 'refuses a report that is cut, or is no report'
+given '{"a":1,"b":2}'
+ndstats --json in | sed '$d' >short
+for report in short in; do
+    run ndparquet --schema "$report" -o out in
+    expect_status 1
+    expect_files ./in ./short
+done
+
+begin 'wrong usage'
+for options in '--codec zstd' '--max-keys 0' '--max-keys 5 --schema s' '--schema -'; do
+    # shellcheck disable=SC2086
+    run ndparquet $options
+    expect_status 2
+    expect_err_has "Try 'ndparquet --help'"
+done
+
+if have_zlib; then
+    begin 'gzip from a pipe is spooled as it came'
+    ndparquet "$CASES/gzip-members.ndjson.gz" >wanted
+    run sh -c 'cat "$CASES/gzip-members.ndjson.gz" | ndparquet'
+    expect_same wanted "$OUT"
+
+    begin 'damaged gzip gives no file'
+    run ndparquet --skip-invalid -o out "$CASES/gzip-truncated.ndjson.gz"
+    expect_status 1
+    expect_files
+else
+    begin 'the gzip codec needs zlib'
+    run ndparquet --codec gzip
+    expect_status 2
+    expect_err_has 'needs zlib'
+fi
+
+if can_limit_memory; then
+    begin 'memory does not follow the size of the input'
+    awk 'BEGIN { for (i = 0; i < 20000; i++) printf "{\"s\":\"%01000d\"}\n", i }' >in
+    run limited 131072 sh -c 'ndparquet --codec none in in in in in in in in in in | tail -c 20'
+    expect_no_err
+    expect has_footer "$OUT"
+fi
