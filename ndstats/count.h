@@ -23,9 +23,13 @@ static inline struct nd_options parsing_for(const struct request *request) {
     return (struct nd_options){.job = ND_INDEX, .depth = depth};
 }
 
-// The size of the first `count` records of some lines, as if they had been saved without blank
+// The size of the first `count` records of the chunk, as if they had been saved without blank
 // lines and carriage returns.
-static inline uint64_t clean_size(struct nd_text lines, uint64_t count) {
+static inline uint64_t clean_size(const struct records *records, uint64_t count) {
+    struct nd_text lines = records_source(records);
+    bool compact = lines.size == records->parser.index.size;
+    if (count == records->parser.scan.lines && (compact || !memchr(lines.data, '\r', lines.size)))
+        return lines.size;
     uint64_t size = 0;
     while (count > 0) {
         struct nd_text line = {lines.data, first_line_size(lines)};
@@ -54,8 +58,7 @@ static inline void count_chunk(struct survey *survey, struct watcher *watcher,
             cursor = watch_record(watcher, index, cursor);
         watcher_end_chunk(watcher);
     }
-    struct nd_text source = records_source(records);
-    survey->totals.bytes += source.size == index->size ? *cursor.mark : clean_size(source, count);
+    survey->totals.bytes += clean_size(records, count);
     survey->totals.records += count;
 }
 

@@ -12,7 +12,7 @@
 #include "set.h"
 
 enum { DEFAULT_MAX_KEYS = 1000, DEFAULT_MAX_RECORD_KEYS = 10000, MAX_PATHS = 2000000 };
-enum { CACHE_LINE = 64, NUMBER_BATCH = 256, RECENT_KEYS = 4096 };
+enum { CACHE_LINE = 64, NUMBER_BATCH = 256 };
 
 // The first two cache lines hold all that counting a leaf needs.
 struct path_node {
@@ -28,7 +28,9 @@ struct path_node {
     struct set keys;               // decoded
     struct path_node **members;    // one for each key
     size_t member_capacity;
-    uint64_t position; // among the members of its parent, as far as reports have told
+    struct buffer long_key; // as written, if `key` cannot hold it
+    size_t shortcut;        // its place in the tree's table, if it has one
+    uint64_t position;      // among the members of its parent, as far as reports have told
 };
 
 struct waiting_number {
@@ -39,6 +41,7 @@ struct waiting_number {
 struct path_tree {
     struct path_node *root;
     uint64_t max_keys; // 0 for the defaults
+    bool types_only;   // of the numbers, learn only what figures_number_fit() needs
     size_t node_count;
     uint64_t null_bytes; // what dropping the null members would save
 
@@ -47,12 +50,13 @@ struct path_tree {
     const char *text;
     struct waiting_number waiting[NUMBER_BATCH];
     size_t waiting_count;
-    struct path_node *recent[RECENT_KEYS];
+    struct path_node **shortcuts; // to members, by a hash of their parent and key
+    size_t shortcut_count;        // a power of two
     struct buffer scratch;
 };
 
 // Stands in for a guess that has not been made.
-static struct path_node no_guess = {.key = KEY_GUESS_NEVER};
+static struct path_node no_guess = {.key.mask = key_masks};
 
 static inline struct path_node *tree_new_node(struct path_tree *tree, struct path_node *parent) {
     if (tree->node_count++ > MAX_PATHS)
@@ -63,7 +67,7 @@ static inline struct path_node *tree_new_node(struct path_tree *tree, struct pat
     struct path_node *node = aligned_alloc(CACHE_LINE, sizeof *node);
     if (!node)
         fail_memory();
-    *node = (struct path_node){.key = KEY_GUESS_NEVER,
+    *node = (struct path_node){.key = key_guess_never(),
                                .next_guess = &no_guess,
                                .first_guess = &no_guess,
                                .parent = parent,
@@ -72,8 +76,14 @@ static inline struct path_node *tree_new_node(struct path_tree *tree, struct pat
 }
 
 static inline void tree_open(struct path_tree *tree, uint64_t max_keys) {
-    *tree = (struct path_tree){.max_keys = max_keys};
+    *tree = (struct path_tree){.max_keys = max_keys, .shortcut_count = 4096};
+    tree->shortcuts = allocate(tree->shortcut_count, sizeof(struct path_node *));
     tree->root = tree_new_node(tree, NULL);
+}
+
+static inline void tree_drop_shortcut(struct path_tree *tree, const struct path_node *node) {
+    if (tree->shortcuts[node->shortcut] == node)
+        tree->shortcuts[node->shortcut] = NULL;
 }
 
 static inline void tree_free_node(struct path_tree *tree, struct path_node *node) {
@@ -83,8 +93,10 @@ static inline void tree_free_node(struct path_tree *tree, struct path_node *node
         tree_free_node(tree, node->members[i]);
     tree_free_node(tree, node->elements);
     tree_free_node(tree, node->star);
+    tree_drop_shortcut(tree, node);
     set_free(&node->keys);
     free(node->members);
+    buffer_free(&node->long_key);
     number_stats_free(&node->figures.numbers);
     free(node);
     tree->node_count--;
@@ -93,6 +105,7 @@ static inline void tree_free_node(struct path_tree *tree, struct path_node *node
 static inline void tree_free(struct path_tree *tree) {
     tree_free_node(tree, tree->root);
     tree->root = NULL;
+    free(tree->shortcuts);
     buffer_free(&tree->scratch);
 }
 
@@ -133,7 +146,7 @@ static inline struct path_node *tree_member(struct path_tree *tree, struct path_
     if (node->star || !tree_has_room(tree, node))
         return tree_star(tree, node);
     id = set_add(&node->keys, key);
-    node->members = grow(node->members, &node->member_capacity, id + 1, sizeof(void *));
+    node->members = grow(node->members, &node->member_capacity, id + 1, sizeof(struct path_node *));
     return node->members[id] = tree_new_node(tree, node);
 }
 

@@ -8,44 +8,99 @@
 
 #include "path_tree.h"
 
+enum { SHORTCUTS_PER_PATH = 8, MOST_SHORTCUTS = 1 << 18 };
+
+// Whether a number fits every type that others of its kind do: a float that cannot overflow, or a
+// small integer with no sign.
+static inline bool is_harmless(struct nd_text number, bool has_point) {
+    if (has_point)
+        return number.size < DBL_MAX_10_EXP && !padded_holds(number, 'e', 'E');
+    return number.size <= DBL_DIG && *number.data != '-' && !padded_holds(number, 'e', 'E');
+}
+
+static inline void note_number_type(struct number_stats *stats, struct nd_text number) {
+    bool has_point = padded_holds(number, '.', '.');
+    if (is_harmless(number, has_point))
+        stats->float_count += has_point;
+    else
+        number_stats_add(stats, number);
+}
+
 // Reads the numbers that wait. Call it before the text of the counted records goes away.
 static inline void tree_end_chunk(struct path_tree *tree) {
     const struct waiting_number *end = tree->waiting + tree->waiting_count;
     const char *text = tree->text;
-    for (const struct waiting_number *number = tree->waiting; number < end; number++) {
-        struct nd_cursor cursor = {text, number->mark};
-        number_stats_add(&number->node->figures.numbers, nd_leaf(&cursor));
+    bool types_only = tree->types_only;
+    for (const struct waiting_number *waiting = tree->waiting; waiting < end; waiting++) {
+        struct nd_text number = nd_leaf(&(struct nd_cursor){text, waiting->mark});
+        if (types_only)
+            note_number_type(&waiting->node->figures.numbers, number);
+        else
+            number_stats_add(&waiting->node->figures.numbers, number);
     }
     tree->waiting_count = 0;
 }
 
+// A key's shortcut is at this place or the one paired with it.
+static inline size_t shortcut_place(const struct path_tree *tree, const struct path_node *object,
+                                    struct nd_text raw_key) {
+    return key_guess_hash(raw_key, (uintptr_t)object) & (tree->shortcut_count - 1);
+}
+
+static inline void add_shortcut(struct path_tree *tree, struct path_node *member,
+                                struct nd_text raw_key) {
+    tree_drop_shortcut(tree, member);
+    if (tree->shortcut_count < SHORTCUTS_PER_PATH * tree->node_count &&
+        tree->shortcut_count < MOST_SHORTCUTS) {
+        free(tree->shortcuts);
+        tree->shortcut_count *= 2;
+        tree->shortcuts = allocate(tree->shortcut_count, sizeof(struct path_node *));
+    }
+    size_t place = shortcut_place(tree, member->parent, raw_key);
+    member->shortcut = tree->shortcuts[place] ? place ^ 1 : place;
+    tree->shortcuts[member->shortcut] = member;
+}
+
+static inline bool is_member(const struct path_node *node, const struct path_node *object,
+                             struct nd_text raw_key) {
+    if (!node || node->parent != object)
+        return false;
+    if (raw_key.size < KEY_GUESS_SIZE)
+        return key_guess_holds(&node->key, raw_key);
+    return padded_equal(raw_key, buffer_text(&node->long_key));
+}
+
 __attribute__((noinline)) static struct path_node *
 look_member_up(struct path_tree *tree, struct path_node *object, struct nd_text raw_key) {
-    struct nd_text key = decoded(raw_key, &tree->scratch);
-    if (!tree_has_room(tree, object) && set_find(&object->keys, key) == SET_ABSENT) {
-        tree_end_chunk(tree); // the fold will free nodes that these two lists point to
-        memset(tree->recent, 0, sizeof tree->recent);
-    }
+    struct nd_text key = padded_decoded(raw_key, &tree->scratch);
+    if (!tree_has_room(tree, object) && set_find(&object->keys, key) == SET_ABSENT)
+        tree_end_chunk(tree); // the fold will free nodes that numbers wait for
     struct path_node *member = tree_member(tree, object, key);
-    if (!object->star)
-        key_guess_set(&member->key, raw_key);
+    if (object->star)
+        return member;
+    member->key = key_guess_of(raw_key);
+    if (raw_key.size >= KEY_GUESS_SIZE) {
+        member->long_key.size = 0;
+        buffer_append(&member->long_key, raw_key.data, raw_key.size);
+    }
+    add_shortcut(tree, member, raw_key);
     return member;
 }
 
-// Finds the member for a key that *guess did not expect, and makes it the new guess. Where keys
-// come in no fixed order this is the usual way, so it has a table of its own to try first.
+// Finds the member for a key that is long or that *guess did not expect, and makes it the new
+// guess. Where keys come in no fixed order this is the usual way, hence the shortcuts.
 static inline struct path_node *guess_again(struct path_tree *tree, struct path_node *object,
                                             struct nd_text raw_key, struct path_node **guess) {
-    struct path_node **recent =
-        &tree->recent[key_guess_hash(raw_key, (uintptr_t)object) % RECENT_KEYS];
-    struct path_node *member = *recent;
-    if (!member || member->parent != object || !key_guess_holds(&member->key, raw_key.data)) {
-        member = look_member_up(tree, object, raw_key);
-        if (object->star) // it was folded just now, and `guess` may be gone
-            return member;
-        *recent = member;
-    }
-    return *guess = member;
+    if (raw_key.size >= KEY_GUESS_SIZE && is_member(*guess, object, raw_key))
+        return *guess;
+    size_t place = shortcut_place(tree, object, raw_key);
+    for (size_t i = 0; i < 2; i++)
+        if (is_member(tree->shortcuts[place ^ i], object, raw_key))
+            return *guess = tree->shortcuts[place ^ i];
+    struct path_node *member = look_member_up(tree, object, raw_key);
+    if (!object->star) // or else it was folded just now, and `guess` may be gone
+        *guess = member;
+    return member;
 }
 
 static const uint32_t *count_container(struct path_tree *tree, struct path_node *node,
@@ -83,7 +138,7 @@ static inline const uint32_t *count_members(struct path_tree *tree, struct path_
         uint32_t start = *cursor.mark;
         struct nd_text key = nd_key(&cursor);
         struct path_node *member = *guess;
-        if (__builtin_expect(!key_guess_holds(&member->key, key.data), 0))
+        if (__builtin_expect(!key_guess_holds(&member->key, key), 0))
             member = guess_again(tree, object, key, guess);
         if (__builtin_expect(member->last_object == serial, 0))
             member->figures.repeats++;
