@@ -211,6 +211,7 @@ static inline void input_close(struct input *in) {
         gzip_close(&in->gzip);
 #endif
     free(in->compressed_bytes);
+    in->compressed_bytes = NULL;
     buffer_free(&in->buffer);
     if (in->fd > STDIN_FILENO)
         close(in->fd);

@@ -192,7 +192,7 @@ static inline void start_tool(const struct tool *tool) {
 // the operands are at argv + optind. This is the first thing that a main calls.
 static inline int next_option(const struct tool *tool, int argc, char **argv) {
     static struct option_spec options[MAX_OPTIONS];
-    if (options[0].id == 0) {
+    if (!settings.kernel) {
         start_tool(tool);
         list_options(tool, options);
     }

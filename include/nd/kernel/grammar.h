@@ -35,12 +35,11 @@ struct nd_grammar {
     nd_bits lines;   // all ones if a line feed ends a value; if not, it is white space
     nd_bits several; // all ones if a value may follow another at the top
     nd_bits line_count, blank_line_count;
-    unsigned in_object, in_array, after_value, after_separator, before_colon;
-
     nd_bits escapes, escaped_keys; // ND_INDEX
-    unsigned deep;
-    nd_bits null, opening_quote; // ND_STRIP
-    unsigned in_empty;
+    nd_bits null, opening_quote;   // ND_STRIP
+    unsigned in_object, in_array, after_value, after_separator, before_colon;
+    unsigned deep;     // ND_INDEX
+    unsigned in_empty; // ND_STRIP
 };
 
 // What the last pass learns about a step.

@@ -1,8 +1,8 @@
 // Working on streams a step at a time. Like all of kernel/, this is compiled for each instruction
 // set, so it has no include guard.
 
-#define ND_STEP_WORDS (sizeof(nd_bits) / sizeof(uint64_t))
-#define ND_STEP_BYTES (64 * ND_STEP_WORDS)
+#define ND_STEP_BYTES (8 * sizeof(nd_bits))
+#define ND_STEP_WORDS (ND_STEP_BYTES / 64)
 
 ND_INLINE nd_bits nd_load(const uint64_t *words) {
     nd_bits x;
