@@ -3,16 +3,22 @@
 #define NDVALIDATE_STRICT_H
 
 #include "excerpt.h"
+#include "tool/padded.h"
 #include "tool/records.h"
 #include "tool/set.h"
 
 enum { KEY_BYTES_KEPT = 64 * 1024 };
 
-// The keys met at one depth, and the last object that had each. They are kept from one object to
-// the next, since most come again.
+struct key_use {
+    uint64_t last_object; // the serial number of the last object that had the key
+    uint32_t next;        // the key that followed it there
+};
+
+// The keys met at one depth. They are kept from one object to the next, since most come again,
+// and in the same order.
 struct known_keys {
     struct set keys;
-    uint64_t *last_object;
+    struct key_use *uses;
     size_t capacity;
 };
 
@@ -21,40 +27,50 @@ static struct {
     uint64_t objects;
     bool escaped_keys;
     struct buffer scratch;
+    struct nd_text duplicate; // the first in the record, if it has data
 } strict;
 
-// Notes that `object` has the key, and returns whether it had it already.
-static inline bool repeats_key(struct known_keys *known, struct nd_text key, uint64_t object) {
+// Returns the number of a key that follows key `previous`, or SET_ABSENT for none.
+static inline uint32_t identify_key(struct known_keys *known, struct nd_text key,
+                                    uint32_t previous) {
     uint32_t count = known->keys.count;
-    uint32_t id = set_add(&known->keys, strict.escaped_keys ? decoded(key, &strict.scratch) : key);
-    if (id == count)
-        known->last_object = grow(known->last_object, &known->capacity, count + 1, sizeof object);
-    else if (known->last_object[id] == object)
-        return true;
-    known->last_object[id] = object;
-    return false;
+    uint32_t guess = previous < count ? known->uses[previous].next : SET_ABSENT;
+    if (guess < count && padded_equal(key, set_text(&known->keys, guess)))
+        return guess;
+    uint32_t id = set_add(&known->keys, key);
+    if (id == count) {
+        known->uses = grow(known->uses, &known->capacity, count + 1, sizeof *known->uses);
+        known->uses[id] = (struct key_use){0, SET_ABSENT};
+    }
+    if (previous < count)
+        known->uses[previous].next = id;
+    return id;
 }
 
-// Passes a value. Sets *duplicate to the first key in it that its object has twice, unless set.
-static void find_duplicate(struct nd_cursor *cursor, unsigned depth, struct nd_text *duplicate) {
-    bool is_object = *nd_here(*cursor) == '{';
-    if (!nd_enter(cursor))
-        return;
+// Takes a cursor before a container, and returns the cursor after it.
+static struct nd_cursor find_duplicate(struct nd_cursor cursor, unsigned depth) {
+    bool is_object = *nd_here(cursor) == '{';
+    if (!nd_enter(&cursor))
+        return cursor;
     struct known_keys *known = &strict.at_depth[depth];
     uint64_t object = ++strict.objects;
     if (known->keys.bytes.size > KEY_BYTES_KEPT)
         set_clear(&known->keys);
+    uint32_t id = SET_ABSENT;
     do {
         if (is_object) {
-            struct nd_text key = nd_key(cursor);
-            if (repeats_key(known, key, object) && !duplicate->data)
-                *duplicate = key;
+            struct nd_text key = nd_key(&cursor);
+            id = identify_key(known, strict.escaped_keys ? decoded(key, &strict.scratch) : key, id);
+            if (known->uses[id].last_object == object && !strict.duplicate.data)
+                strict.duplicate = key;
+            known->uses[id].last_object = object;
         }
-        if (nd_can_enter(*cursor))
-            find_duplicate(cursor, depth + 1, duplicate);
+        if (nd_can_enter(cursor))
+            cursor = find_duplicate(cursor, depth + 1);
         else
-            nd_leaf(cursor);
-    } while (nd_next(cursor));
+            nd_leaf(&cursor);
+    } while (nd_next(&cursor));
+    return cursor;
 }
 
 // In valid text every backslash that is not escaped starts an escape.
@@ -71,12 +87,13 @@ static inline const char *find_lone_surrogate(const char *at, const char *end) {
 static inline bool check_strict(struct records *records, struct nd_cursor *cursor) {
     const struct nd_index *index = &records->parser.index;
     const char *start = nd_here(*cursor);
-    struct nd_text key = {0};
+    strict.duplicate = (struct nd_text){0};
     strict.escaped_keys = index->escaped_keys;
     if (nd_can_enter(*cursor))
-        find_duplicate(cursor, 0, &key);
+        *cursor = find_duplicate(*cursor, 0);
     else
         nd_leaf(cursor);
+    struct nd_text key = strict.duplicate;
     const char *surrogate =
         index->escapes ? find_lone_surrogate(start, key.data ? key.data : nd_here(*cursor)) : NULL;
     if (surrogate) {

@@ -105,6 +105,14 @@ static inline void print_help(const struct tool *tool, const struct option_spec 
     buffer_printf(out, "\nExamples:\n%s", tool->examples);
 }
 
+static inline const struct nd_kernel *choose_kernel(void) {
+    const char *name = getenv("ND_KERNEL");
+    const struct nd_kernel *kernel = nd_find_kernel(name && *name ? name : NULL);
+    if (!kernel)
+        fail(EXIT_TROUBLE, "ND_KERNEL=%s: this processor runs no such kernel; unset it", name);
+    return kernel;
+}
+
 static inline void print_version(void) {
 #if HAVE_ZLIB
     const char *zlib = zlibVersion();
@@ -112,7 +120,7 @@ static inline void print_version(void) {
     const char *zlib = "not built in";
 #endif
     buffer_printf(&output.buffer, "%s (ndutils) %s\nkernel: %s\nzlib: %s\n", messages.program,
-                  VERSION, settings.kernel->name, zlib);
+                  VERSION, choose_kernel()->name, zlib);
 }
 
 // Calls getopt_long with the tables that it wants, and words its complaints.
@@ -172,27 +180,19 @@ static inline void hold_standard_streams(void) {
             exit(EXIT_TROUBLE);
 }
 
-static inline void choose_kernel(void) {
-    const char *name = getenv("ND_KERNEL");
-    settings.kernel = nd_find_kernel(name && *name ? name : NULL);
-    if (!settings.kernel)
-        fail(EXIT_TROUBLE, "ND_KERNEL=%s: this processor runs no such kernel; its best is %s", name,
-             nd_find_kernel(NULL)->name);
-}
-
 static inline void start_tool(const struct tool *tool) {
     messages.program = tool->name;
     hold_standard_streams();
     signal(SIGXFSZ, SIG_IGN); // a file size limit is then a failed write, like a full disk
     output_open();
-    choose_kernel();
+    settings.kernel = choose_kernel();
 }
 
 // Returns the id of the next of the tool's own options, with its argument in optarg, or -1. Then
 // the operands are at argv + optind. This is the first thing that a main calls.
 static inline int next_option(const struct tool *tool, int argc, char **argv) {
     static struct option_spec options[MAX_OPTIONS];
-    if (!settings.kernel) {
+    if (options[0].id == 0) {
         start_tool(tool);
         list_options(tool, options);
     }
