@@ -27,6 +27,13 @@ static inline struct text_list node_matches(const struct matcher *matcher, struc
     return node->repeats ? node->matches : (struct text_list){&node->value, 1, 1};
 }
 
+static inline void store_simple_match(struct trie_node *node, struct nd_text value,
+                                      uint64_t visit) {
+    node->value = value;
+    node->visit = visit;
+    node->seen = true;
+}
+
 static inline void store_match(const struct matcher *matcher, struct trie_node *node,
                                struct nd_text value, uint64_t visit) {
     if (node->repeats && node->ends) {
@@ -84,9 +91,7 @@ match_item(struct matcher *matcher, struct trie_node *named, struct trie_node *e
     if (!named && !every) {
         nd_value(&cursor);
     } else if (!every && named->simple) {
-        named->value = nd_value(&cursor);
-        named->visit = visit;
-        named->seen = true;
+        store_simple_match(named, nd_value(&cursor), visit);
     } else {
         if (named && named->visit == visit)
             forget_matches(matcher, named, named->value.data);
@@ -97,24 +102,51 @@ match_item(struct matcher *matcher, struct trie_node *named, struct trie_node *e
     return cursor;
 }
 
-__attribute__((always_inline)) static inline struct nd_cursor
-match_members(struct matcher *matcher, struct trie_node *node, struct nd_cursor cursor,
-              uint64_t visit, struct trie_node *every, bool escaped_keys) {
-    if (nd_enter(&cursor))
-        do {
-            struct nd_text key = nd_key(&cursor);
-            if (escaped_keys)
-                key = padded_decoded(key, &matcher->scratch);
-            cursor = match_item(matcher, keyed_child(node, key), every, cursor, visit);
-        } while (nd_next(&cursor));
-    return cursor;
+// The usual member is a leaf that is unwanted or only needs storing. This takes a run of them, with
+// no calls and few enough values to stay in registers. It stops before the key of any other member,
+// or after the last value of the object.
+__attribute__((noinline)) static const uint32_t *match_plain_members(struct trie_node *const *sieve,
+                                                                     const char *text,
+                                                                     const uint32_t *mark,
+                                                                     uint64_t visit) {
+    for (size_t start = mark[0];;) {
+        size_t middle = mark[1];
+        size_t end = mark[2];
+        struct nd_text key = {text + start + 1, middle - start - 3};
+        struct trie_node *child = sieve[sieve_index(key)];
+        if (end == middle + 1)
+            return mark;
+        if (__builtin_expect(child != NULL, 0)) {
+            if (!child->simple)
+                return mark;
+            if (has_key(child, key))
+                store_simple_match(child, (struct nd_text){text + middle, end - middle - 1}, visit);
+        }
+        mark += 2;
+        start = end;
+        if (text[end - 1] != ',')
+            return mark;
+    }
 }
 
-static inline struct nd_cursor match_object(struct matcher *matcher, struct trie_node *node,
-                                            struct nd_cursor cursor, uint64_t visit) {
-    if (!node->members && !matcher->escaped_keys) // the usual case gets a loop of its own
-        return match_members(matcher, node, cursor, visit, NULL, false);
-    return match_members(matcher, node, cursor, visit, node->members, matcher->escaped_keys);
+__attribute__((always_inline)) static inline struct nd_cursor match_object(struct matcher *matcher,
+                                                                           struct trie_node *node,
+                                                                           struct nd_cursor cursor,
+                                                                           uint64_t visit) {
+    bool plain = !node->members && !matcher->escaped_keys;
+    if (nd_enter(&cursor))
+        do {
+            if (plain) {
+                cursor.mark = match_plain_members(node->sieve, cursor.text, cursor.mark, visit);
+                if (nd_here(cursor)[-1] == '}')
+                    continue;
+            }
+            struct nd_text key = nd_key(&cursor);
+            if (matcher->escaped_keys)
+                key = padded_decoded(key, &matcher->scratch);
+            cursor = match_item(matcher, keyed_child(node, key), node->members, cursor, visit);
+        } while (nd_next(&cursor));
+    return cursor;
 }
 
 static inline struct nd_cursor match_array(struct matcher *matcher, struct trie_node *node,
@@ -129,8 +161,10 @@ static inline struct nd_cursor match_array(struct matcher *matcher, struct trie_
     return cursor;
 }
 
-static inline struct nd_cursor match_value(struct matcher *matcher, struct trie_node *node,
-                                           struct nd_cursor cursor, uint64_t visit) {
+__attribute__((always_inline)) static inline struct nd_cursor match_node(struct matcher *matcher,
+                                                                         struct trie_node *node,
+                                                                         struct nd_cursor cursor,
+                                                                         uint64_t visit) {
     const char *start = nd_here(cursor);
     uint64_t inner_visit = ++matcher->visits;
     if (leads_into_object(node, *start))
@@ -147,12 +181,18 @@ static inline struct nd_cursor match_value(struct matcher *matcher, struct trie_
     return cursor;
 }
 
+// The recursion goes through this copy, so that the record itself costs no call.
+static inline struct nd_cursor match_value(struct matcher *matcher, struct trie_node *node,
+                                           struct nd_cursor cursor, uint64_t visit) {
+    return match_node(matcher, node, cursor, visit);
+}
+
 // Returns the cursor after the record. The index must be as deep as the trie.
 static inline struct nd_cursor match_record(struct matcher *matcher, const struct nd_index *index,
                                             struct nd_cursor cursor) {
     matcher->escaped_keys = index->escaped_keys;
     matcher->first_visit = ++matcher->visits;
-    return match_value(matcher, &matcher->trie.root, cursor, matcher->first_visit);
+    return match_node(matcher, &matcher->trie.root, cursor, matcher->first_visit);
 }
 
 #endif

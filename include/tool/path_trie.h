@@ -7,8 +7,8 @@
 #include "set.h"
 
 // Most keys of a record are unwanted, so a table indexed by a key's length and outer bytes sorts
-// them out first. An entry is 0 for no child, a child's number plus 1, or SIEVE_SEVERAL.
-enum { SIEVE_SIZE = 2048, SIEVE_SEVERAL = 255 };
+// them out first. An entry is NULL, the one child that the key may be, or `several_children`.
+enum { SIEVE_SIZE = 1024, HEAD_SIZE = sizeof(uint64_t) };
 
 struct node_list {
     struct trie_node **nodes;
@@ -23,10 +23,11 @@ struct text_list {
 };
 
 struct trie_node {
-    struct step step; // the one that leads here
-    bool ends;        // a path ends here
-    bool repeats;     // a [] or * leads here
-    bool seen;        // some record had it
+    struct step step;         // the one that leads here
+    uint64_t head, head_mask; // the first bytes of its key, and which of them count
+    bool ends;                // a path ends here
+    bool repeats;             // a [] or * leads here
+    bool seen;                // some record had it
     bool warned;
     void *user; // for the tool to hang its own data on
 
@@ -42,8 +43,11 @@ struct trie_node {
     struct trie_node *elements;
     struct trie_node *members;
     struct set keys;
-    uint8_t sieve[SIEVE_SIZE];
+    struct trie_node **sieve; // if there is a key or a * among the children
 };
+
+// No key has this length.
+static struct trie_node several_children = {.step = {.key = {.size = SIZE_MAX}}};
 
 // Starts as {0}. The paths that are added must outlive it.
 struct path_trie {
@@ -63,7 +67,7 @@ static inline void text_list_add(struct text_list *list, struct nd_text text) {
 
 // Whether a path goes on from this node into a value that starts with the byte `first`.
 static inline bool leads_into_object(const struct trie_node *node, char first) {
-    return first == '{' && (node->keyed.count > 0 || node->members);
+    return first == '{' && node->sieve;
 }
 
 static inline bool leads_into_array(const struct trie_node *node, char first) {
@@ -73,20 +77,28 @@ static inline bool leads_into_array(const struct trie_node *node, char first) {
 // An empty key must stand between its quotes, which then serve as its outer bytes.
 static inline size_t sieve_index(struct nd_text key) {
     const unsigned char *bytes = (const unsigned char *)key.data;
-    return (key.size * 64 + bytes[0] * (size_t)8 + (bytes + key.size)[-1]) % SIEVE_SIZE;
+    return ((key.size * 8 + bytes[0]) * 4 + (bytes + key.size)[-1]) % SIEVE_SIZE;
 }
 
-// The child for a decoded and padded key, or NULL.
-static inline struct trie_node *keyed_child(const struct trie_node *node, struct nd_text key) {
-    unsigned entry = node->sieve[sieve_index(key)];
-    if (__builtin_expect(entry == 0, 1))
-        return NULL;
-    if (entry == SIEVE_SEVERAL) {
-        uint32_t id = set_find(&node->keys, key);
-        return id == SET_ABSENT ? NULL : node->keyed.nodes[id];
-    }
-    struct trie_node *child = node->keyed.nodes[entry - 1];
-    return padded_equal(key, child->step.key) ? child : NULL;
+static inline bool has_key(const struct trie_node *child, struct nd_text key) {
+    return key.size == child->step.key.size &&
+           (load_bytes(key.data, HEAD_SIZE) & child->head_mask) == child->head &&
+           (key.size <= HEAD_SIZE || padded_equal(key, child->step.key));
+}
+
+__attribute__((noinline)) static struct trie_node *look_up_child(const struct trie_node *node,
+                                                                 struct nd_text key) {
+    uint32_t id = set_find(&node->keys, key);
+    return id == SET_ABSENT ? NULL : node->keyed.nodes[id];
+}
+
+// The child for a decoded and padded key, or NULL. The node must lead into objects.
+__attribute__((always_inline)) static inline struct trie_node *
+keyed_child(const struct trie_node *node, struct nd_text key) {
+    struct trie_node *child = node->sieve[sieve_index(key)];
+    if (__builtin_expect(!child, 1) || has_key(child, key))
+        return child;
+    return child == &several_children ? look_up_child(node, key) : NULL;
 }
 
 // The child for an element, or NULL. Elements are asked for in order, with *next starting at 0.
@@ -99,9 +111,12 @@ static inline struct trie_node *indexed_child(const struct trie_node *node, size
 
 static inline void adopt_keyed(struct trie_node *node, struct trie_node *child) {
     struct nd_text key = child->step.key;
-    uint32_t id = set_add(&node->keys, key);
-    uint8_t *entry = &node->sieve[sieve_index(key.size ? key : (struct nd_text){&"\"\""[1], 0})];
-    *entry = *entry == 0 && id + 1 < SIEVE_SEVERAL ? (uint8_t)(id + 1) : SIEVE_SEVERAL;
+    struct trie_node **entry =
+        &node->sieve[sieve_index(key.size ? key : (struct nd_text){&"\"\""[1], 0})];
+    *entry = *entry ? &several_children : child;
+    memset(&child->head_mask, 0xff, key.size < HEAD_SIZE ? key.size : HEAD_SIZE);
+    child->head = load_bytes(key.data, HEAD_SIZE) & child->head_mask;
+    set_add(&node->keys, key);
     node_list_add(&node->keyed, child);
 }
 
@@ -126,6 +141,8 @@ static inline struct trie_node *child_for(struct trie_node *node, const struct s
     child->simple = !child->repeats;
     node->simple = false;
     node_list_add(&node->children, child);
+    if (!node->sieve && (step->kind == STEP_KEY || step->kind == STEP_MEMBERS))
+        node->sieve = allocate(SIEVE_SIZE, sizeof(struct trie_node *));
     if (step->kind == STEP_KEY)
         adopt_keyed(node, child);
     else if (step->kind == STEP_INDEX)
@@ -155,6 +172,7 @@ static inline void trie_node_free(struct trie_node *node) {
     free(node->keyed.nodes);
     free(node->indexed.nodes);
     free(node->matches.texts);
+    free(node->sieve);
     set_free(&node->keys);
 }
 

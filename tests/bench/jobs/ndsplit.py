@@ -1,0 +1,34 @@
+"""ndsplit against GNU split."""
+
+from row import SHAPES, Row
+
+ALL_BYTES = "test $(cat out/part* | wc -c) -eq $(wc -c <in.json)"
+
+
+def race(job: str, shape: str, ours: str, theirs: str, check: str = ALL_BYTES) -> Row:
+    peers = {"GNU split": f"split {theirs} out/part"}
+    return Row(job, shape, f"ndsplit -o out/part {ours}", peers, check)
+
+
+ROWS = [
+    *(
+        race("ndsplit -l", shape, "-l 50000 in.json", "-l 50000 in.json")
+        for shape in (*SHAPES, "tiny", "huge", "small")
+    ),
+    race("ndsplit -l, small parts", "logs", "-l 200 in.json", "-l 200 in.json"),
+    *(race("ndsplit -C", shape, "-C 16M in.json", "-C 16M in.json") for shape in ("people", "tiny")),
+    race("ndsplit -l, pipe", "logs", "-l 50000 < <(cat in.json)", "-l 50000 < <(cat in.json) -"),
+    race(
+        "ndsplit --filter",
+        "logs",
+        "-l 50000 --filter 'cat >$FILE' in.json",
+        "-l 50000 --filter 'cat >$FILE' in.json",
+    ),
+    race(
+        "ndsplit -z",
+        "logs",
+        "-l 50000 -z in.json",
+        "-l 50000 --filter 'gzip -1 >$FILE' in.json",
+        "test $(cat out/part* | gzip -d | wc -c) -eq $(wc -c <in.json)",
+    ),
+]
