@@ -13,8 +13,24 @@ struct cells {
     bool guards;         // against formulas
     uint64_t guarded;    // strings that got a leading '
     uint64_t surrogates; // lone ones, which became U+FFFD
-    struct buffer scratch;
 };
+
+// How a format writes an ASCII character: as itself, unless it has an entry here.
+struct spelling {
+    char first; // if there is a second
+    char second;
+    bool quoted;
+};
+
+static const struct spelling csv_spellings[128] = {['"'] = {'"', '"', true},
+                                                   [','] = {.quoted = true},
+                                                   ['\n'] = {.quoted = true},
+                                                   ['\r'] = {.quoted = true}};
+
+static const struct spelling tsv_spellings[128] = {['\t'] = {'\\', 't', false},
+                                                   ['\n'] = {'\\', 'n', false},
+                                                   ['\r'] = {'\\', 'r', false},
+                                                   ['\\'] = {'\\', '\\', false}};
 
 static inline bool looks_like_formula(struct nd_text text) {
     static const bool starts[256] = {['='] = true,  ['+'] = true,  ['-'] = true, ['@'] = true,
@@ -22,78 +38,101 @@ static inline bool looks_like_formula(struct nd_text text) {
     return text.size > 0 && starts[(unsigned char)*text.data] && !is_numeral(text);
 }
 
-static inline char *write_doubling_quotes(char *out, struct nd_text text) {
+// Compact JSON holds no tab or line end, so all it needs is one character doubled: the quote for
+// CSV, or the backslash for TSV.
+static inline char *write_doubling(char *out, struct nd_text text, char doubled) {
+    if (!padded_holds(text, doubled, doubled))
+        return nd_copy(out, text);
     for (size_t i = 0; i < text.size; i++) {
         char c = text.data[i];
         out[0] = c;
-        out[1] = '"';
-        out += 1 + (c == '"');
+        out[1] = doubled;
+        out += 1 + (c == doubled);
     }
     return out;
 }
 
-static inline char *write_csv_text(struct cells *cells, char *out, struct nd_text text) {
-    bool quoted = text.size == 0 || padded_holds(text, ',', '"') || padded_holds(text, '\n', '\r');
-    if (quoted)
-        *out++ = '"';
-    if (cells->guards && looks_like_formula(text)) {
-        *out++ = '\'';
-        cells->guarded++;
+static inline char *write_container_cell(const struct cells *cells, char *out,
+                                         struct nd_text json) {
+    if (cells->separator == '\t' || !padded_holds(json, ',', '"'))
+        return write_doubling(out, json, cells->separator == ',' ? '"' : '\\');
+    *out = '"';
+    out = write_doubling(out + 1, json, '"');
+    *out = '"';
+    return out + 1;
+}
+
+// Writes the content of a string, decoded and then spelled for the format, and returns the end.
+// Sets *quoted if an escape stood for something that CSV must quote.
+static inline char *write_respelled(struct cells *cells, char *out, struct nd_text raw,
+                                    bool *quoted) {
+    const struct spelling *spellings = cells->separator == ',' ? csv_spellings : tsv_spellings;
+    const char *end = raw.data + raw.size;
+    bool special = false;
+    for (const char *at = raw.data;;) {
+        size_t plain = padded_copy_until(out, (struct nd_text){at, (size_t)(end - at)}, '\\');
+        out += plain;
+        at += plain;
+        if (at == end)
+            break;
+        uint32_t code = nd_read_escape(&at, end);
+        if (code < 128) {
+            struct spelling spelling = spellings[code];
+            out[0] = (char)(spelling.second ? spelling.first : (char)code);
+            out[1] = spelling.second;
+            out += 1 + (spelling.second != 0);
+            special |= spelling.quoted;
+        } else {
+            cells->surrogates += nd_is_surrogate(code);
+            out = nd_write_utf8(out, nd_is_surrogate(code) ? 0xfffd : code);
+        }
     }
-    if (!quoted)
-        return nd_copy(out, text);
-    out = write_doubling_quotes(out, text);
-    *out++ = '"';
+    *quoted |= special;
     return out;
 }
 
-static inline char *write_tsv_text(char *out, struct nd_text text) {
-    static const char letters[256] = {['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r', ['\\'] = '\\'};
-    if (!padded_holds(text, '\\', '\t') && !padded_holds(text, '\n', '\r'))
-        return nd_copy(out, text);
-    for (size_t i = 0; i < text.size; i++) {
-        char c = text.data[i];
-        char letter = letters[(unsigned char)c];
-        out[0] = (char)(letter ? '\\' : c);
-        out[1] = letter;
-        out += 1 + (letter != 0);
-    }
-    return out;
-}
-
-// The room that a cell may need for a text or value of this size.
-static inline size_t cell_bound(size_t size) {
-    return 2 * size + 3;
-}
-
-// Writes padded text as a cell, and returns the end.
-static inline char *write_text_cell(struct cells *cells, char *out, struct nd_text text) {
-    return cells->separator == ',' ? write_csv_text(cells, out, text) : write_tsv_text(out, text);
+// Puts a byte before the text from `start` to `end`, and returns the new end.
+static inline char *insert_byte(char *start, char *end, char byte) {
+    memmove(start + 1, start, (size_t)(end - start));
+    *start = byte;
+    return end + 1;
 }
 
 static inline char *write_string_cell(struct cells *cells, char *out, struct nd_text raw) {
-    // With no escape there is no quote, tab or line end either.
-    if (raw.size > 0 && !padded_holds(raw, '\\', (unsigned char)cells->separator) &&
-        !(cells->guards && looks_like_formula(raw)))
-        return nd_copy(out, raw);
-    char *text = buffer_reserve(&cells->scratch, raw.size);
-    char *end = nd_unescape(text, raw, &cells->surrogates);
-    return write_text_cell(cells, out, (struct nd_text){text, (size_t)(end - text)});
+    bool csv = cells->separator == ',';
+    bool quoted = csv && raw.size == 0;
+    char *end = NULL;
+    if (!padded_holds(raw, '\\',
+                      cells->separator)) { // then it has no quote, tab or line end either
+        end = nd_copy(out, raw);
+    } else {
+        quoted = csv && padded_holds(raw, ',', ',');
+        end = write_respelled(cells, out, raw, &quoted);
+    }
+    if (cells->guards && looks_like_formula((struct nd_text){out, (size_t)(end - out)})) {
+        end = insert_byte(out, end, '\'');
+        cells->guarded++;
+    }
+    if (quoted) {
+        end = insert_byte(out, end, '"');
+        *end++ = '"';
+    }
+    return end;
+}
+
+// The room that a cell may need for a value of this size.
+static inline size_t cell_bound(size_t size) {
+    return 2 * size + 2;
 }
 
 // Writes a padded JSON value as a cell, and returns the end.
 static inline char *write_cell(struct cells *cells, char *out, struct nd_text value) {
-    switch (nd_type_of(*value.data)) {
-    case ND_NULL:
-        return out;
-    case ND_STRING:
+    enum nd_type type = nd_type_of(*value.data);
+    if (type == ND_STRING)
         return write_string_cell(cells, out, nd_unquoted(value));
-    case ND_ARRAY:
-    case ND_OBJECT:
-        return write_text_cell(cells, out, value);
-    default:
-        return nd_copy(out, value);
-    }
+    if (type == ND_ARRAY || type == ND_OBJECT)
+        return write_container_cell(cells, out, value);
+    return type == ND_NULL ? out : nd_copy(out, value);
 }
 
 static inline void note_changed_cells(const struct cells *cells) {

@@ -4,6 +4,7 @@
 
 #include "tool/condition.h"
 #include "tool/lines.h"
+#include "tool/match.h"
 #include "tool/utf8.h"
 
 static inline void add_list_condition(struct condition_list *list, struct path_trie *trie,
@@ -29,23 +30,35 @@ static inline const char *fault_in_list(struct nd_text value) {
     return "not UTF-8; if this is Latin-1 text, convert it with 'iconv -f CP1252 -t UTF-8'";
 }
 
+// Takes the values of whole lines, and counts the lines.
+static inline void add_values(struct value_set *set, struct nd_text run, const char *name,
+                              uint64_t *line_number) {
+    struct nd_text values[VALUE_BATCH];
+    size_t count = 0;
+    while (run.size > 0) {
+        struct nd_text line = {run.data, first_line_size(run)};
+        run = (struct nd_text){run.data + line.size, run.size - line.size};
+        ++*line_number;
+        if (!is_blank_line(line.data)) {
+            values[count] = line_content(line);
+            const char *fault = fault_in_list(values[count++]);
+            if (fault)
+                fail(EXIT_BAD_DATA, "%s:%" PRIu64 ": %s", name, *line_number, fault);
+        }
+        if (count == VALUE_BATCH || run.size == 0) {
+            value_set_add(set, values, count);
+            count = 0;
+        }
+    }
+}
+
 static inline void read_list(struct value_set *set, const char *name) {
     static struct lines lines;
     uint64_t line_number = 0;
     lines_open(&lines, name);
     for (struct nd_text run; (run = lines_peek(&lines, ND_PIECE, settings.max_record)).size > 0;) {
+        add_values(set, run, name, &line_number);
         input_take(&lines.input, run.size);
-        while (run.size > 0) {
-            struct nd_text line = {run.data, first_line_size(run)};
-            run = (struct nd_text){run.data + line.size, run.size - line.size};
-            line_number++;
-            if (is_blank_line(line.data))
-                continue;
-            const char *fault = fault_in_list(line_content(line));
-            if (fault)
-                fail(EXIT_BAD_DATA, "%s:%" PRIu64 ": %s", name, line_number, fault);
-            value_set_add(set, line_content(line));
-        }
     }
     if (lines.too_long)
         fail(EXIT_BAD_DATA, "%s:%" PRIu64 ": line longer than --max-record", name, line_number + 1);
@@ -71,6 +84,27 @@ static inline void read_lists(const struct condition_list *list, char *const *da
             refuse_input_as_output(&file, settings.rejects);
         read_list(&condition->listed, *names);
     }
+}
+
+// Goes through a chunk ahead of its turn, only to bring in the parts of a large list that its
+// records will be looked up in. A value that is spelled unusually just misses this help.
+static inline void prefetch_list(const struct condition *condition, struct matcher *matcher,
+                                 const struct nd_index *index) {
+    uint64_t hashes[VALUE_BATCH];
+    size_t count = 0;
+    for (struct nd_cursor cursor = nd_start(index); nd_more(index, cursor);) {
+        cursor = match_record(matcher, index, cursor);
+        struct text_list matches = node_matches(matcher, condition->node);
+        for (size_t i = 0; i < matches.count; i++) {
+            struct nd_text value = matches.texts[i];
+            hashes[count++] = hash_text(*value.data == '"' ? nd_unquoted(value) : value);
+            if (count == VALUE_BATCH) {
+                value_set_prefetch(&condition->listed, hashes, count);
+                count = 0;
+            }
+        }
+    }
+    value_set_prefetch(&condition->listed, hashes, count);
 }
 
 #endif

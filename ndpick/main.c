@@ -121,6 +121,9 @@ static struct nd_cursor pick_record(const struct nd_index *index, struct nd_curs
 }
 
 static void pick_chunk(const struct nd_index *index) {
+    for (size_t i = 0; i < conditions.count; i++)
+        if (value_set_is_large(&conditions.conditions[i]->listed))
+            prefetch_list(conditions.conditions[i], &matcher, index);
     bool refuses_arrays = needs_objects();
     for (struct nd_cursor cursor = nd_start(index); rows_left > 0 && nd_more(index, cursor);) {
         if (*nd_here(cursor) == '[' && refuses_arrays)

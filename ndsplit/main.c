@@ -148,7 +148,8 @@ int main(int argc, char **argv) {
     struct operands inputs = operands_open(argv + optind);
     require_operands(&inputs);
     check_old_parts(&names, &inputs, force);
-    on_idle(flush_part);
+    if (part.command) // it may be waiting for the records, whereas a file has no reader yet
+        on_idle(flush_part);
 
     for (const char *name = NULL; (name = next_operand(&inputs));)
         split_file(name);

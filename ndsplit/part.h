@@ -10,6 +10,8 @@
 
 #include "tool/result_file.h"
 
+enum { BLOCK_BYTES = 256 * 1024 };
+
 struct part {
     const char *command; // of --filter, or NULL
     bool gzip;
@@ -118,11 +120,11 @@ static inline void part_open(struct part *part, const char *name) {
         start_gzip(part);
 }
 
-static inline void part_send(struct part *part, struct nd_text records) {
+static inline void part_send(struct part *part, struct nd_text text) {
     if (part->gzip)
-        deliver_gzip(part, records);
+        deliver_gzip(part, text);
     else
-        deliver(part, records.data, records.size);
+        deliver(part, text.data, text.size);
 }
 
 static inline void part_flush(struct part *part) {
@@ -131,15 +133,20 @@ static inline void part_flush(struct part *part) {
     part->pending.size = 0;
 }
 
-// Takes one record or more. Short runs, as between blank lines, are gathered.
-static inline void part_write(struct part *part, struct nd_text records) {
-    bool is_short = records.size < OUTPUT_BATCH / 8;
-    if (!is_short || part->pending.size >= OUTPUT_BATCH)
-        part_flush(part);
-    if (is_short)
-        buffer_append(&part->pending, records.data, records.size);
-    else
-        part_send(part, records);
+// Writes in blocks of one size. A file system takes them so much faster than writes that end where
+// a line does that the extra copy is well repaid.
+static inline void part_write(struct part *part, struct nd_text text) {
+    while (text.size > 0) {
+        size_t room = BLOCK_BYTES - part->pending.size;
+        size_t size = text.size < room ? text.size : room;
+        if (size == BLOCK_BYTES)
+            part_send(part, (struct nd_text){text.data, size});
+        else
+            buffer_append(&part->pending, text.data, size);
+        text = (struct nd_text){text.data + size, text.size - size};
+        if (size == room)
+            part_flush(part);
+    }
 }
 
 // A file's name is printed at once, so that work on it can start.

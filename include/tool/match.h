@@ -80,9 +80,9 @@ static inline void list_gaps(const struct matcher *matcher, const struct trie_no
     }
 }
 
-// These take a cursor before a value, and return the cursor after it.
-static inline struct nd_cursor match_value(struct matcher *matcher, struct trie_node *node,
-                                           struct nd_cursor cursor, uint64_t visit);
+// These take a cursor before a value, and return the cursor after it, or just its mark.
+static inline const uint32_t *match_value(struct matcher *matcher, struct trie_node *node,
+                                          struct nd_cursor cursor, uint64_t visit);
 
 // A member or element may be wanted by its key or index, by a * or [], by both, or by neither.
 __attribute__((always_inline)) static inline struct nd_cursor
@@ -92,12 +92,15 @@ match_item(struct matcher *matcher, struct trie_node *named, struct trie_node *e
         nd_value(&cursor);
     } else if (!every && named->simple) {
         store_simple_match(named, nd_value(&cursor), visit);
+    } else if (!named && every->children.count == 0) {
+        every->seen = true;
+        store_match(matcher, every, nd_value(&cursor), visit);
     } else {
         if (named && named->visit == visit)
             forget_matches(matcher, named, named->value.data);
         if (named && every)
             match_value(matcher, every, cursor, visit);
-        cursor = match_value(matcher, named ? named : every, cursor, visit);
+        cursor.mark = match_value(matcher, named ? named : every, cursor, visit);
     }
     return cursor;
 }
@@ -149,8 +152,10 @@ __attribute__((always_inline)) static inline struct nd_cursor match_object(struc
     return cursor;
 }
 
-static inline struct nd_cursor match_array(struct matcher *matcher, struct trie_node *node,
-                                           struct nd_cursor cursor, uint64_t visit) {
+__attribute__((always_inline)) static inline struct nd_cursor match_array(struct matcher *matcher,
+                                                                          struct trie_node *node,
+                                                                          struct nd_cursor cursor,
+                                                                          uint64_t visit) {
     size_t index = 0;
     size_t next = 0;
     if (nd_enter(&cursor))
@@ -182,14 +187,14 @@ __attribute__((always_inline)) static inline struct nd_cursor match_node(struct 
 }
 
 // The recursion goes through this copy, so that the record itself costs no call.
-static inline struct nd_cursor match_value(struct matcher *matcher, struct trie_node *node,
-                                           struct nd_cursor cursor, uint64_t visit) {
-    return match_node(matcher, node, cursor, visit);
+static inline const uint32_t *match_value(struct matcher *matcher, struct trie_node *node,
+                                          struct nd_cursor cursor, uint64_t visit) {
+    return match_node(matcher, node, cursor, visit).mark;
 }
 
 // Returns the cursor after the record. The index must be as deep as the trie.
-static inline struct nd_cursor match_record(struct matcher *matcher, const struct nd_index *index,
-                                            struct nd_cursor cursor) {
+__attribute__((always_inline)) static inline struct nd_cursor
+match_record(struct matcher *matcher, const struct nd_index *index, struct nd_cursor cursor) {
     matcher->escaped_keys = index->escaped_keys;
     matcher->first_visit = ++matcher->visits;
     return match_node(matcher, &matcher->trie.root, cursor, matcher->first_visit);

@@ -4,6 +4,7 @@
 #define TOOL_PADDED_H
 
 #include "memory.h"
+#include "nd/number.h"
 
 typedef unsigned char bytes16 __attribute__((vector_size(16)));
 
@@ -36,15 +37,30 @@ static inline bool padded_equal(struct nd_text a, struct nd_text b) {
 }
 
 // Whether the text holds the byte `a` or the byte `b`.
-static inline bool padded_holds(struct nd_text text, unsigned char a, unsigned char b) {
+static inline bool padded_holds(struct nd_text text, char a, char b) {
     bytes16 found = {0};
     for (size_t at = 0;; at += 16) {
         bytes16 bytes = load16(text.data + at);
-        bytes16 hits = (bytes16)((bytes == a) | (bytes == b));
+        bytes16 hits = (bytes16)((bytes == (unsigned char)a) | (bytes == (unsigned char)b));
         if (text.size - at <= 16)
             return any_set(found | first_bytes(hits, text.size - at));
         found |= hits;
     }
+}
+
+// Copies text to padded room as far as the first `stop` byte, and returns how far that is.
+static inline size_t padded_copy_until(char *out, struct nd_text text, char stop) {
+    const uint64_t ones = 0x0101010101010101;
+    for (size_t at = 0; at < text.size; at += 8) {
+        memcpy(out + at, text.data + at, 8);
+        uint64_t word = nd_load_little_endian(text.data + at) ^ ones * (unsigned char)stop;
+        uint64_t zeros = (word - ones) & ~word & ones << 7; // exact up to the first zero byte
+        if (zeros) {
+            at += (size_t)__builtin_ctzll(zeros) / 8;
+            return at < text.size ? at : text.size;
+        }
+    }
+    return text.size;
 }
 
 // Like decoded(), and the result is padded too.

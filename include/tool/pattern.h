@@ -28,6 +28,7 @@ struct pattern {
     size_t branch_count;
     struct set answered; // short texts come again: codes, names, levels
     bool *answers;
+    uint64_t recalled;
     struct buffer subject;
     char error[128];
 };
@@ -39,8 +40,8 @@ static inline bool scan_bracket_expression(struct scanner *in) {
     while (in->at < in->end && *in->at != ']') {
         if (*in->at++ != '[' || in->at == in->end || !strchr(":.=", *in->at))
             continue;
-        const char closer[] = {*in->at, ']'};
-        const char *close = memmem(in->at + 1, (size_t)(in->end - in->at - 1), closer, 2);
+        const char closer[] = {*in->at, ']', '\0'};
+        const char *close = strstr(in->at + 1, closer);
         in->at = close ? close + 2 : in->end;
     }
     return scan_takes(in, ']') || scan_fails(in, "expected ']'");
@@ -82,7 +83,7 @@ static inline bool scan_element(struct scanner *in, struct branch *branch, int *
 static inline void end_run(struct branch *branch, struct buffer *run) {
     if (run->size > branch->literal.size) {
         branch->literal.size = 0;
-        buffer_append(&branch->literal, run->data, run->size);
+        buffer_printf(&branch->literal, "%.*s", (int)run->size, run->data);
     }
     run->size = 0;
 }
@@ -138,7 +139,7 @@ static inline bool scan_branches(struct scanner *in, struct pattern *pattern, st
     return true;
 }
 
-// Reads to the end of the text. The pattern needs pattern_free() even after a mistake.
+// Reads to the end of an argument. The pattern needs pattern_free() even after a mistake.
 static inline bool scan_pattern(struct scanner *in, struct pattern *pattern) {
     const char *start = in->at;
     struct buffer expression = {0};
@@ -156,24 +157,28 @@ static inline bool scan_pattern(struct scanner *in, struct pattern *pattern) {
     return pattern->compiled;
 }
 
-static inline bool holds_literal(const struct branch *branch, struct nd_text text) {
-    struct nd_text literal = buffer_text(&branch->literal);
-    if (literal.size > text.size)
-        return false;
-    if (!branch->only_literal || (!branch->at_start && !branch->at_end))
-        return literal.size == 0 || memmem(text.data, text.size, literal.data, literal.size);
-    size_t spare = text.size - literal.size;
-    if (branch->at_start && branch->at_end && spare > 0)
-        return false;
-    return memcmp(text.data + (branch->at_start ? 0 : spare), literal.data, literal.size) == 0;
+// C strings end at a NUL, so each becomes 0xff, a byte that UTF-8 never uses.
+static inline const char *as_c_string(struct buffer *room, struct nd_text text) {
+    char *string = memcpy(buffer_reserve(room, text.size), text.data, text.size);
+    string[text.size] = '\0';
+    for (char *nul = string + strlen(string); nul < string + text.size; nul += strlen(nul))
+        *nul = (char)0xff;
+    return string;
 }
 
-// regexec() would stop at a NUL, so each becomes 0xff, a byte that UTF-8 never uses.
-static inline bool ask_libc(struct pattern *pattern, struct nd_text text) {
-    char *subject = memcpy(buffer_reserve(&pattern->subject, text.size), text.data, text.size);
-    subject[text.size] = '\0';
-    for (char *nul = subject + strlen(subject); nul < subject + text.size; nul += strlen(nul))
-        *nul = (char)0xff;
+static inline bool holds_literal(const struct branch *branch, const char *subject, size_t size) {
+    struct nd_text literal = buffer_text(&branch->literal);
+    if (literal.size > size)
+        return false;
+    if (!branch->only_literal || (!branch->at_start && !branch->at_end))
+        return strstr(subject, literal.data) != NULL;
+    size_t spare = size - literal.size;
+    if (branch->at_start && branch->at_end && spare > 0)
+        return false;
+    return memcmp(subject + (branch->at_start ? 0 : spare), literal.data, literal.size) == 0;
+}
+
+static inline bool ask_libc(const struct pattern *pattern, const char *subject) {
     errno = 0;
     int code = regexec(&pattern->regex, subject, 0, NULL, 0);
     if (code != 0 && (code != REG_NOMATCH || errno == ENOMEM)) // glibc has only the one code
@@ -181,28 +186,35 @@ static inline bool ask_libc(struct pattern *pattern, struct nd_text text) {
     return code == 0;
 }
 
-static inline bool recall_or_ask(struct pattern *pattern, struct nd_text text) {
-    if (text.size > MAX_ANSWERED_SIZE)
-        return ask_libc(pattern, text);
-    if (pattern->answered.count == MAX_ANSWERS)
+// When the memory is full it starts afresh, unless its texts hardly came again. Then the field is
+// no code or name, and looking them up is a waste.
+static inline bool recall_or_ask(struct pattern *pattern, const char *subject, size_t size) {
+    if (pattern->answered.count == MAX_ANSWERS && pattern->recalled >= MAX_ANSWERS / 4) {
         set_clear(&pattern->answered);
+        pattern->recalled = 0;
+    }
     uint32_t known = pattern->answered.count;
-    uint32_t id = set_add(&pattern->answered, text);
+    if (size > MAX_ANSWERED_SIZE || known == MAX_ANSWERS)
+        return ask_libc(pattern, subject);
+    uint32_t id = set_add(&pattern->answered, (struct nd_text){subject, size});
     if (id == known)
-        pattern->answers[id] = ask_libc(pattern, text);
+        pattern->answers[id] = ask_libc(pattern, subject);
+    else
+        pattern->recalled++;
     return pattern->answers[id];
 }
 
 static inline bool pattern_matches(struct pattern *pattern, struct nd_text text) {
+    const char *subject = as_c_string(&pattern->subject, text);
     bool possible = false;
     for (size_t i = 0; i < pattern->branch_count; i++) {
-        if (!holds_literal(&pattern->branches[i], text))
+        if (!holds_literal(&pattern->branches[i], subject, text.size))
             continue;
         if (pattern->branches[i].only_literal)
             return true;
         possible = true;
     }
-    return possible && recall_or_ask(pattern, text);
+    return possible && recall_or_ask(pattern, subject, text.size);
 }
 
 static inline void pattern_free(struct pattern *pattern) {

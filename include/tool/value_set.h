@@ -7,7 +7,7 @@
 #include "numeral.h"
 #include "set.h"
 
-enum { MOST_WRITTEN_ZEROS = 40 };
+enum { MOST_WRITTEN_ZEROS = 40, VALUE_BATCH = 128 };
 
 // Starts as {0}. Each number has one standard spelling. Most lists use it already, so only the
 // values that do not are held twice.
@@ -46,13 +46,54 @@ static inline struct nd_text standard_spelling(struct nd_text numeral, struct bu
     return buffer_text(out);
 }
 
-static inline void value_set_add(struct value_set *set, struct nd_text value) {
-    set_add(&set->texts, value);
-    if (!is_numeral(value))
-        return;
-    struct nd_text standard = standard_spelling(value, &set->scratch);
-    if (!nd_text_equal(standard, value))
-        set_add(&set->respelled, standard);
+// A large set lies outside the caches, where each step of a search takes as long as parsing several
+// records. So values come in batches, and the memory for all of them is asked for at once.
+static inline void value_set_add(struct value_set *set, const struct nd_text *values,
+                                 size_t count) {
+    uint64_t hashes[VALUE_BATCH];
+    for (size_t i = 0; i < count; i++)
+        set_prefetch(&set->texts, hashes[i] = hash_text(values[i]));
+    for (size_t i = 0; i < count; i++) {
+        set_add_hashed(&set->texts, values[i], hashes[i]);
+        if (!is_numeral(values[i]))
+            continue;
+        struct nd_text standard = standard_spelling(values[i], &set->scratch);
+        if (!nd_text_equal(standard, values[i]))
+            set_add(&set->respelled, standard);
+    }
+}
+
+static inline bool value_set_is_large(const struct value_set *set) {
+    return set->texts.count > 50000;
+}
+
+// The string that a search for `hash` is likely to end at, or SET_ABSENT.
+static inline uint32_t likely_id(const struct set *set, uint64_t hash) {
+    for (size_t i = hash >> 32;; i++) {
+        uint64_t slot = set->slots[i & set->slot_mask];
+        if (slot == 0 || (slot ^ hash) >> 32 == 0)
+            return (uint32_t)slot - 1;
+    }
+}
+
+// Brings in what the searches for these hashes will read: the slots, the ends and the bytes.
+static inline void value_set_prefetch(const struct value_set *values, const uint64_t *hashes,
+                                      size_t count) {
+    const struct set *set = &values->texts;
+    uint32_t ids[VALUE_BATCH];
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++)
+        set_prefetch(set, hashes[i]);
+    for (size_t i = 0; i < count; i++) {
+        ids[found] = likely_id(set, hashes[i]);
+        if (ids[found] != SET_ABSENT)
+            __builtin_prefetch(&set->ends[ids[found++]]);
+    }
+    for (size_t i = 0; i < found; i++) {
+        struct nd_text text = set_text(set, ids[i]);
+        __builtin_prefetch(text.data);
+        __builtin_prefetch(text.data + text.size);
+    }
 }
 
 static inline bool value_set_has_text(const struct value_set *set, struct nd_text text) {

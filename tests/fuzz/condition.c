@@ -45,7 +45,8 @@ static void try_value(struct condition *condition, struct nd_text value) {
     bool accepted = condition_accepts(condition, buffer_text(&json));
     if (condition->test == EQUAL) {
         condition->test = LISTED;
-        value_set_add(&condition->listed, buffer_text(&condition->value));
+        struct nd_text listed = buffer_text(&condition->value);
+        value_set_add(&condition->listed, &listed, 1);
         require(condition_accepts(condition, buffer_text(&json)) == accepted);
     }
     buffer_free(&json);

@@ -18,10 +18,14 @@ COLUMNS = {
 KEYS = {
     **dict.fromkeys((*ODD_SHAPES, "distinct"), ("id", "text")),
     **{shape: tuple(columns) for shape, columns in COLUMNS.items()},
-    **dict.fromkeys(("shuffled", "small"), tuple(COLUMNS["people"])),
+    **dict.fromkeys(("spaced", "small"), tuple(COLUMNS["posts"])),
+    "shuffled": tuple(COLUMNS["people"]),
 }
 FIFTY_KEYS = "head -n 1 in.json | jq -r 'keys_unsorted[:50][]' >keys"
-MILLION_IDS = "{ ndpick -f %s --tsv --no-header in.json | sed -n '1~2p'; seq 1000000; } | sed -n '1,1000000p' >ids"
+MILLION_IDS = (  # those of every other record, made up to a million, in no order
+    "{ ndpick -f %s --tsv --no-header in.json | sed -n '1~2p'; seq 1000000; } |"
+    " sed -n '1,1000000p' | shuf --random-source in.json.gz >ids"
+)
 
 
 def pick(shape: str, *options: str) -> str:
@@ -38,9 +42,19 @@ def duckdb_csv(shape: str, threads: int = 1) -> dict[str, str]:
     return duckdb(f"COPY (FROM {source}) TO '/dev/stdout' (FORMAT csv)", threads)
 
 
-def variant(job: str, shape: str, command: str, setup: str = "") -> Row:
+def variant(job: str, shape: str, command: str) -> Row:
     """A job that no peer does, beside the plain pick on the same input."""
-    return Row(job, shape, command, {"ndpick -f": pick(shape)}, STATUS_ONLY, setup=setup)
+    return Row(job, shape, command, {"ndpick -f": pick(shape)}, STATUS_ONLY)
+
+
+def semi_join(kind: str, key: str) -> Row:
+    columns = {"id": TEXT, "text": TEXT, "n": "BIGINT"}
+    listed = f"read_csv('ids', header=false, auto_detect=false, columns={ {key: columns[key]} })"
+    source = f"read_ndjson('in.json', records=true, columns={columns})"
+    sql = f"COPY (SELECT id, text FROM {source} WHERE {key} IN (FROM {listed})) TO '/dev/stdout'"
+    ours = pick("distinct", "--csv", "--in", f"{key}=ids")
+    job = f"ndpick --in, a million {kind}"
+    return Row(job, "distinct", ours, duckdb(sql), setup=MILLION_IDS % key)
 
 
 ROWS = [
@@ -95,15 +109,8 @@ ROWS = [
             ("~, search", "posts", "text~[a-f]+[nr] [s-z]{4}"),
         )
     ),
-    *(
-        variant(
-            f"ndpick --in, a million {kind}",
-            "distinct",
-            pick("distinct", "--in", f"{key}=ids"),
-            MILLION_IDS % key,
-        )
-        for kind, key in (("strings", "id"), ("numbers", "n"))
-    ),
+    semi_join("strings", "id"),
+    semi_join("numbers", "n"),
     Row(
         "ndvalidate --require",
         "logs",
