@@ -3,7 +3,7 @@
 #define NDEXPLODE_ENVELOPE_H
 
 #include "keeps.h"
-#include "tool/number_text.h"
+#include "tool/digits.h"
 #include "tool/set.h"
 
 // A whole value, and where it stood in the input if --offsets needs that.
@@ -55,36 +55,40 @@ static inline void envelope_open(void) {
     }
 }
 
-static inline void append_padded(struct buffer *out, struct nd_text text) {
-    buffer_commit(out, nd_copy(buffer_reserve(out, text.size), text));
+static inline char *write_word(char *out, const char *word) {
+    return (char *)memcpy(out, word, strlen(word)) + strlen(word);
 }
 
-static inline void append_envelope_head(struct buffer *out, int path, const struct value *item) {
-    append_padded(out, buffer_text(&envelope.openings[path]));
+// Returns the end, with `more` bytes of room after it.
+static inline char *write_envelope_head(struct buffer *line, int path, const struct value *item,
+                                        size_t more) {
+    enum { ROOM_FOR_WORDS = 96 };
+    struct nd_text opening = buffer_text(&envelope.openings[path]);
+    char *out = buffer_reserve(line, opening.size + keeps.fields.size + ROOM_FOR_WORDS + more);
+    out = nd_copy(out, opening);
     if (plan.offsets) {
-        buffer_append_string(out, "\"offset\":");
-        append_count(out, item->offset);
-        buffer_append_string(out, ",\"length\":");
-        append_count(out, item->end - item->offset);
-        buffer_append_byte(out, ',');
+        out = write_count(write_word(out, "\"offset\":"), item->offset);
+        out = write_count(write_word(out, ",\"length\":"), item->end - item->offset);
+        *out++ = ',';
     }
     if (plan.keeps)
-        append_padded(out, buffer_text(&keeps.fields));
-    buffer_append_string(out, "\"value\":");
+        out = nd_copy(out, buffer_text(&keeps.fields));
+    return write_word(out, "\"value\":");
 }
 
 static inline void write_item(int path, const struct value *item) {
-    struct nd_text ending = envelope.used ? (struct nd_text){"}\n", 2} : (struct nd_text){"\n", 1};
-    struct buffer *out = begin_line();
-    if (envelope.used)
-        append_envelope_head(out, path, item);
-    if (item->text.size >= OUTPUT_BATCH) {
-        end_long_line(item->text, ending);
+    bool is_long = item->text.size >= OUTPUT_BATCH;
+    size_t room = is_long ? 0 : item->text.size + 2;
+    struct buffer *line = begin_line();
+    char *out =
+        envelope.used ? write_envelope_head(line, path, item, room) : buffer_reserve(line, room);
+    if (is_long) {
+        buffer_commit(line, out);
+        end_long_line(item->text, envelope.used ? "}\n" : "\n");
         return;
     }
-    append_padded(out, item->text);
-    memcpy(out->data + out->size, ending.data, 2); // into the padding, so as to be of fixed size
-    out->size += ending.size;
+    out = nd_copy(out, item->text);
+    buffer_commit(line, envelope.used ? write_word(out, "}\n") : write_word(out, "\n"));
     end_line();
 }
 

@@ -163,13 +163,13 @@ static inline void end_line(void) {
 }
 
 // Ends a line with an item that is too long to be worth copying.
-static inline void end_long_line(struct nd_text item, struct nd_text ending) {
+static inline void end_long_line(struct nd_text item, const char *ending) {
     if (!keeps.awaited) {
         output_long_record(item, ending);
         return;
     }
     spool_append(&keeps.lines, item, LINES_IN_MEMORY);
-    buffer_append(&keeps.lines.buffer, ending.data, ending.size);
+    buffer_append_string(&keeps.lines.buffer, ending);
     end_line();
 }
 

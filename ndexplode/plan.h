@@ -8,6 +8,9 @@
 typedef uint64_t path_set;
 enum { MAX_PATHS = 64 };
 
+// With no -p the paths are [] for a document that is an array, and `.` for any other.
+enum { DEFAULT_ELEMENTS, DEFAULT_WHOLE };
+
 // What the paths do at the values that are nested so deep. A document is at depth 0.
 struct level {
     path_set ending;
@@ -20,7 +23,7 @@ static struct {
     struct path_list list; // those of -p, then those of --keep
     path_set items;
     path_set keeps;
-    bool by_default; // there was no -p, so the paths are [] and, for any other document, `.`
+    bool by_default; // there was no -p
     bool offsets;
     size_t depth; // of the longest path
     struct level levels[MAX_PATH_STEPS + 1];
@@ -115,7 +118,7 @@ static inline void plan_make(const struct path_list *kept) {
 // The paths that start at a document whose first byte is `first`.
 static inline path_set paths_at_document(char first) {
     path_set all = plan.items | plan.keeps;
-    return plan.by_default && first == '[' ? all & ~only(1) : all;
+    return plan.by_default ? all & ~only(first == '[' ? DEFAULT_WHOLE : DEFAULT_ELEMENTS) : all;
 }
 
 // Of the paths that lead into an array at `depth`, those that lead to one element.

@@ -5,7 +5,7 @@
 #include "tool/read_at.h"
 #include "tool/result_file.h"
 
-enum { SPOOL_READ = 128 * 1024 };
+enum { SPOOL_STEP = 128 * 1024 };
 
 // Starts as {0}. To fill it, append to `buffer` and call spool_spill() now and then.
 struct spool {
@@ -26,9 +26,10 @@ static inline void spool_store(struct spool *spool, struct nd_text bytes) {
     spool->stored += bytes.size;
 }
 
-// Moves the buffer to disk if it holds `limit` bytes or more.
+// Moves the buffer to disk if it holds `limit` bytes or more. After the first time, a step that
+// stays in the cache is quicker.
 static inline void spool_spill(struct spool *spool, size_t limit) {
-    if (spool->buffer.size < limit)
+    if (spool->buffer.size < (spool->stored > 0 && limit > SPOOL_STEP ? SPOOL_STEP : limit))
         return;
     spool_store(spool, buffer_text(&spool->buffer));
     spool->buffer.size = 0;
@@ -56,7 +57,7 @@ static inline bool spool_has_more(struct spool *spool) {
     if (spool->read_back == spool->stored)
         return false;
     spool->taken = spool->buffer.size = 0;
-    spool->buffer.size = read_at(spool->fd, buffer_reserve(&spool->buffer, SPOOL_READ), SPOOL_READ,
+    spool->buffer.size = read_at(spool->fd, buffer_reserve(&spool->buffer, SPOOL_STEP), SPOOL_STEP,
                                  spool->read_back, "a scratch file");
     if (spool->buffer.size == 0)
         fail(EXIT_TROUBLE, "a scratch file in %s was cut short", spool_folder());

@@ -121,12 +121,12 @@ static inline void write_item(const struct item *item, struct nd_text head) {
     enum nd_code fault = compact_value(&text, out);
     if (fault != ND_OK)
         fail_stale(item, "are not one JSON value: ", nd_message(fault));
-    struct nd_text ending = head.size > 0 ? (struct nd_text){"}\n", 2} : (struct nd_text){"\n", 1};
+    const char *ending = head.size > 0 ? "}\n" : "\n";
     if (in_place) {
         output_long_record(text, ending);
     } else {
         output.buffer.size += text.size;
-        buffer_append(&output.buffer, ending.data, ending.size);
+        buffer_append_string(&output.buffer, ending);
         output_end_record();
     }
 }
