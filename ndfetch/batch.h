@@ -1,28 +1,25 @@
-// Fetching a batch of ranges in an order that suits the source, and writing them in the order
-// asked.
+// A batch of items to fetch, and the pieces of the source to read for them.
 //
-// A batch is cut into groups that fit in memory. In each, the ranges are sorted and those that
-// nearly touch are joined into pieces. All the pieces are planned before the first is read, so that
-// one curl serves the whole batch.
+// A batch is cut into groups that fit in memory. In each, the items are sorted by offset, and those
+// that nearly touch are joined into pieces.
 #ifndef NDFETCH_BATCH_H
 #define NDFETCH_BATCH_H
 
-#include "content.h"
-#include "tool/long_record.h"
-#include "value.h"
+#include "range.h"
 
 enum {
     BATCH_ITEMS = 32 * 1024,
     BATCH_HEADS = 2 << 20,
     GROUP_BYTES = 6 << 20,
-    TOUCHING = 128,
+    TOUCHING = 128, // copying a gap this long is quicker than another read
 };
 
 struct item {
     uint64_t offset;
     uint32_t length;
     uint32_t piece;
-    uint32_t head_size; // what stands before the value in its line
+    uint32_t head_place; // in batch.heads
+    uint32_t head_size;
 };
 
 struct piece {
@@ -31,20 +28,28 @@ struct piece {
 };
 
 static struct {
-    struct content content;
-    struct item items[BATCH_ITEMS];
+    struct item items[BATCH_ITEMS]; // in the order asked
     size_t item_count;
-    struct buffer heads;
+    struct buffer heads; // with --envelope, what stands before each value in its line
     struct piece pieces[BATCH_ITEMS];
     size_t piece_count;
+    size_t pieces_read;
     struct buffer bytes; // of one group
-    bool running;
 } batch;
 
-static inline int compare_offsets(const void *a, const void *b) {
-    uint64_t first = batch.items[*(const uint16_t *)a].offset;
-    uint64_t second = batch.items[*(const uint16_t *)b].offset;
-    return (first > second) - (first < second);
+// The item's head is what batch.heads holds from `head_place` on. Returns false if that fills the
+// batch.
+static inline bool batch_add(uint64_t offset, uint32_t length, size_t head_place) {
+    batch.items[batch.item_count++] =
+        (struct item){.offset = offset,
+                      .length = length,
+                      .head_place = (uint32_t)head_place,
+                      .head_size = (uint32_t)(batch.heads.size - head_place)};
+    return batch.item_count < BATCH_ITEMS && batch.heads.size < BATCH_HEADS;
+}
+
+static inline void batch_clear(void) {
+    batch.item_count = batch.heads.size = batch.piece_count = batch.pieces_read = 0;
 }
 
 // A long item is a group of its own, so it can be made compact where it lies.
@@ -63,7 +68,7 @@ static inline size_t end_of_group(size_t first) {
     return end;
 }
 
-// A piece has one byte more at each end than its items, for is_part_of_a_token().
+// A piece has one byte more at each end than its items, to show what stands around them.
 static inline void add_to_pieces(struct item *item, bool starts_group) {
     struct range range = {item->offset - (item->offset > 0), item->offset + item->length + 1};
     struct piece *last = starts_group ? NULL : &batch.pieces[batch.piece_count - 1];
@@ -76,7 +81,13 @@ static inline void add_to_pieces(struct item *item, bool starts_group) {
     item->piece = (uint32_t)batch.piece_count - 1;
 }
 
-static inline void make_pieces(size_t first, size_t end) {
+static inline int compare_offsets(const void *a, const void *b) {
+    uint64_t first = batch.items[*(const uint16_t *)a].offset;
+    uint64_t second = batch.items[*(const uint16_t *)b].offset;
+    return (first > second) - (first < second);
+}
+
+static inline void add_group_to_pieces(size_t first, size_t end) {
     static uint16_t order[BATCH_ITEMS];
     bool sorted = true;
     for (size_t i = first; i < end; i++) {
@@ -89,79 +100,17 @@ static inline void make_pieces(size_t first, size_t end) {
         add_to_pieces(&batch.items[order[i]], i == first);
 }
 
-static inline void read_piece(struct piece *piece) {
-    batch.bytes.size = piece->place;
-    char *room = buffer_reserve(&batch.bytes, range_size(piece->range));
-    piece->range.end = piece->range.start + batch.content.read(piece->range, room);
+static inline void batch_make_pieces(void) {
+    for (size_t first = 0, end = 0; first < batch.item_count; first = end) {
+        end = end_of_group(first);
+        add_group_to_pieces(first, end);
+    }
 }
 
-static inline _Noreturn void fail_stale(const struct item *item, const char *fault,
-                                        const char *detail) {
-    fail(
-        EXIT_BAD_DATA,
-        "%s: the %" PRIu32 " bytes at offset %" PRIu64 " %s%s\n"
-        "The index is stale, or is that of another source: make it again with ndexplode --offsets.",
-        origin.name, item->length, item->offset, fault, detail);
-}
-
-static inline void write_item(const struct item *item, struct nd_text head) {
+// Where an item lies in memory, once its piece has been read.
+static inline char *item_bytes(const struct item *item) {
     const struct piece *piece = &batch.pieces[item->piece];
-    if (item->offset + item->length > piece->range.end)
-        fail_stale(item, "go past its end", "");
-    char *start = batch.bytes.data + piece->place + (item->offset - piece->range.start);
-    struct nd_text text = {start, item->length};
-    char before = item->offset > 0 ? start[-1] : ' ';
-    char after = item->offset + item->length < piece->range.end ? start[item->length] : ' ';
-    if (is_part_of_a_token(text, before, after))
-        fail_stale(item, "are not one JSON value: ", "it is a key, or part of a longer number");
-
-    buffer_append(&output.buffer, head.data, head.size);
-    bool in_place = is_long(item);
-    char *out = in_place ? start : buffer_reserve(&output.buffer, text.size);
-    enum nd_code fault = compact_value(&text, out);
-    if (fault != ND_OK)
-        fail_stale(item, "are not one JSON value: ", nd_message(fault));
-    const char *ending = head.size > 0 ? "}\n" : "\n";
-    if (in_place) {
-        output_long_record(text, ending);
-    } else {
-        output.buffer.size += text.size;
-        buffer_append_string(&output.buffer, ending);
-        output_end_record();
-    }
-}
-
-static inline void batch_run(void) {
-    if (batch.running || batch.item_count == 0)
-        return;
-    batch.running = true;
-    batch.piece_count = 0;
-    for (size_t first = 0, end = 0; first < batch.item_count; first = end)
-        make_pieces(first, end = end_of_group(first));
-    batch.content.begin_plan();
-    for (size_t i = 0; i < batch.piece_count; i++)
-        batch.content.plan(batch.pieces[i].range);
-
-    struct nd_text head = {buffer_text(&batch.heads).data, 0};
-    size_t pieces_read = 0;
-    for (size_t i = 0; i < batch.item_count; i++) {
-        const struct item *item = &batch.items[i];
-        while (pieces_read <= item->piece)
-            read_piece(&batch.pieces[pieces_read++]);
-        head = (struct nd_text){head.data + head.size, item->head_size};
-        write_item(item, head);
-    }
-    source_forget_plan();
-    batch.item_count = batch.heads.size = 0;
-    batch.running = false;
-}
-
-// The last `head_size` bytes of batch.heads are the item's.
-static inline void batch_add(uint64_t offset, uint32_t length, size_t head_size) {
-    batch.items[batch.item_count++] =
-        (struct item){offset, length, .head_size = (uint32_t)head_size};
-    if (batch.item_count == BATCH_ITEMS || batch.heads.size >= BATCH_HEADS)
-        batch_run();
+    return batch.bytes.data + piece->place + (item->offset - piece->range.start);
 }
 
 #endif

@@ -66,8 +66,8 @@ static inline void inflated_plan(struct range range) {
 static inline _Noreturn void fail_mismatch(const char *sign) {
     fail(EXIT_BAD_DATA,
          "%s does not match the checkpoints in %s: %s\n"
-         "It has changed or is damaged: index it again with ndexplode --offsets --checkpoints.",
-         origin.name, spans.name, sign);
+         "%s: it has changed or is damaged; index it again with ndexplode --checkpoints",
+         origin.name, spans.name, sign, messages.program);
 }
 
 static inline void enter_span(size_t number) {

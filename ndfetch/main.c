@@ -1,7 +1,7 @@
 // ndfetch: read records back by byte range, from a file or a URL.
-#include "batch.h"
-#include "tool/fields.h"
-#include "tool/records.h"
+#include "content.h"
+#include "index.h"
+#include "values.h"
 
 enum { OPTION_ENVELOPE = LONG_OPTION, OPTION_CHECKPOINTS, OPTION_RETRIES };
 
@@ -32,49 +32,38 @@ static struct {
 } asked = {.retries = 5};
 
 static struct records records;
+static struct content content;
 
-// Appends an index record up to the place for its value. One that it already has is replaced.
-static void append_envelope_head(struct buffer *out, struct nd_cursor cursor) {
-    buffer_append_byte(out, '{');
-    nd_enter(&cursor);
-    do {
-        const char *member = nd_here(cursor);
-        bool is_value = key_is(nd_key(&cursor), "value");
-        nd_value(&cursor);
-        if (!is_value) {
-            buffer_append(out, member, (size_t)(nd_value_end(cursor) - member));
-            buffer_append_byte(out, ',');
-        }
-    } while (nd_next(&cursor));
-    buffer_append_string(out, "\"value\":");
+static void read_next_piece(void) {
+    struct piece *piece = &batch.pieces[batch.pieces_read++];
+    batch.bytes.size = piece->place;
+    char *room = buffer_reserve(&batch.bytes, range_size(piece->range));
+    piece->range.end = piece->range.start + content.read(piece->range, room);
 }
 
-static void take_index_record(struct nd_cursor *cursor) {
-    static const char *const names[] = {"offset", "length", NULL};
-    const struct nd_cursor record = *cursor;
-    struct nd_text values[2];
-    uint64_t offset = 0;
-    uint64_t length = 0;
-    find_fields(cursor, names, values);
-    if (!read_amount(values[0], &offset) || !read_amount(values[1], &length)) {
-        records_reject(&records, nd_here(record),
-                       "an index record needs \"offset\" and \"length\", as whole numbers from 0; "
-                       "ndexplode --offsets writes them");
-    } else if (length > settings.max_record) {
-        records_reject(&records, values[1].data, "range longer than %zu bytes: raise --max-record",
-                       settings.max_record);
-    } else {
-        size_t heads_before = batch.heads.size;
-        if (asked.envelope)
-            append_envelope_head(&batch.heads, record);
-        batch_add(offset, (uint32_t)length, batch.heads.size - heads_before);
+// All the pieces are planned before the first is read, so that one curl serves the whole batch.
+static void run_batch(void) {
+    if (batch.item_count == 0 || batch.piece_count > 0) // the second: it has failed in here
+        return;
+    batch_make_pieces();
+    content.begin_plan();
+    for (size_t i = 0; i < batch.piece_count; i++)
+        content.plan(batch.pieces[i].range);
+    for (size_t i = 0; i < batch.item_count; i += write_items(&batch.items[i])) {
+        if (batch.items[i].piece < batch.pieces_read)
+            continue;
+        while (batch.items[i].piece >= batch.pieces_read)
+            read_next_piece();
+        source_check_unchanged();
     }
+    source_forget_plan();
+    batch_clear();
 }
 
 // The good records before a bad one are still answered.
 static void run_batch_on_failure(const char *message) {
     (void)message;
-    batch_run();
+    run_batch();
 }
 
 static void refuse_to_write_into(char *name) {
@@ -86,7 +75,7 @@ static void refuse_to_write_into(char *name) {
         refuse_input_as_output(&input, settings.rejects);
 }
 
-int main(int argc, char **argv) {
+static void read_options(int argc, char **argv) {
     for (int id = 0; (id = next_option(&ndfetch, argc, argv)) != -1;) {
         asked.envelope |= id == OPTION_ENVELOPE;
         if (id == OPTION_CHECKPOINTS)
@@ -102,19 +91,23 @@ int main(int argc, char **argv) {
     refuse_to_write_into(argv[optind]);
     if (asked.checkpoints)
         refuse_to_write_into(asked.checkpoints);
+}
 
+int main(int argc, char **argv) {
+    read_options(argc, argv);
     source_open(argv[optind], asked.retries);
-    batch.content = content_open(asked.checkpoints);
+    content = content_open(asked.checkpoints);
     values_open();
     records_open(&records, argv + optind + 1, (struct nd_options){.job = ND_INDEX, .depth = 1});
-    on_idle(batch_run);
+    on_idle(run_batch);
     on_failure(run_batch_on_failure);
     while (records_next(&records)) {
         const struct nd_index *index = &records.parser.index;
         for (struct nd_cursor cursor = nd_start(index); nd_more(index, cursor);)
-            take_index_record(&cursor);
+            if (!take_index_record(&records, &cursor, asked.envelope))
+                run_batch();
     }
-    batch_run();
+    run_batch();
     output_close();
     records_close(&records);
     return EXIT_SUCCESS;

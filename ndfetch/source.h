@@ -65,7 +65,10 @@ static inline void source_forget_plan(void) {
         remote_forget_plan(&origin.remote);
 }
 
-static inline void check_file_unchanged(void) {
+// To be called before what has been read is used. A URL is checked at each reply instead.
+static inline void source_check_unchanged(void) {
+    if (origin.is_url)
+        return;
     const struct stat *first = &origin.first_status;
     struct stat now;
     if (fstat(origin.fd, &now) != 0)
@@ -79,9 +82,7 @@ static inline void check_file_unchanged(void) {
 static inline size_t source_read(struct range wanted, char *out) {
     if (origin.is_url)
         return remote_read(&origin.remote, wanted, out);
-    size_t size = read_at(origin.fd, out, range_size(wanted), wanted.start, origin.name);
-    check_file_unchanged();
-    return size;
+    return read_at(origin.fd, out, range_size(wanted), wanted.start, origin.name);
 }
 
 // After a read: the size of the source, or UNSTATED if the server does not say.

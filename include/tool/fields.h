@@ -9,9 +9,10 @@
 // Whether a key, as written, spells `name`. Names are short, and an escape takes up to six bytes.
 static inline bool key_is(struct nd_text key, const char *name) {
     char plain[6 * 16];
-    if (key.size <= sizeof plain && memchr(key.data, '\\', key.size))
+    size_t size = strlen(name);
+    if (key.size > size && key.size <= sizeof plain && memchr(key.data, '\\', key.size))
         key = (struct nd_text){plain, (size_t)(nd_unescape(plain, key, NULL) - plain)};
-    return nd_text_equal(key, (struct nd_text){name, strlen(name)});
+    return nd_text_equal(key, (struct nd_text){name, size});
 }
 
 // Passes a record, and gives the value of each of `names`, which end with NULL. One that is absent
@@ -33,11 +34,11 @@ static inline void find_fields(struct nd_cursor *cursor, const char *const *name
     }
 }
 
-// Reads a whole number from 0 to 10^18, so that a sum of a few is still a file offset. It may be
-// spelled 12.0 or 1e+05, as pandas and R do.
+// Reads a valid value that is a whole number from 0 to 10^18, so that a sum of a few is still a
+// file offset. It may be spelled 12.0 or 1e+05, as pandas and R do.
 static inline bool read_amount(struct nd_text value, uint64_t *amount) {
     const uint64_t largest = 1000000000000000000;
-    if (!nd_spells_number(value.data, value.size))
+    if (nd_type_of(value.data[0]) != ND_NUMBER)
         return false;
     struct nd_number number = nd_number_read(value.data, value.size);
     *amount = number.digits;
