@@ -18,7 +18,7 @@ struct capture {
 static inline _Noreturn void fail_too_long(const struct document *document, uint64_t offset) {
     give_up_waiting();
     fail(EXIT_BAD_DATA,
-         "%s: the value at byte %" PRIu64
+         "%s: the value at byte offset %" PRIu64
          " is longer than %zu bytes; choose a deeper path with -p, "
          "or raise --max-record",
          document->input.name, offset, settings.max_record);

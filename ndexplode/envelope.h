@@ -55,10 +55,6 @@ static inline void envelope_open(void) {
     }
 }
 
-static inline char *write_word(char *out, const char *word) {
-    return (char *)memcpy(out, word, strlen(word)) + strlen(word);
-}
-
 // Returns the end, with `more` bytes of room after it.
 static inline char *write_envelope_head(struct buffer *line, int path, const struct value *item,
                                         size_t more) {
@@ -67,13 +63,13 @@ static inline char *write_envelope_head(struct buffer *line, int path, const str
     char *out = buffer_reserve(line, opening.size + keeps.fields.size + ROOM_FOR_WORDS + more);
     out = nd_copy(out, opening);
     if (plan.offsets) {
-        out = write_count(write_word(out, "\"offset\":"), item->offset);
-        out = write_count(write_word(out, ",\"length\":"), item->end - item->offset);
+        out = write_count(stpcpy(out, "\"offset\":"), item->offset);
+        out = write_count(stpcpy(out, ",\"length\":"), item->end - item->offset);
         *out++ = ',';
     }
     if (plan.keeps)
         out = nd_copy(out, buffer_text(&keeps.fields));
-    return write_word(out, "\"value\":");
+    return stpcpy(out, "\"value\":");
 }
 
 static inline void write_item(int path, const struct value *item) {
@@ -88,7 +84,7 @@ static inline void write_item(int path, const struct value *item) {
         return;
     }
     out = nd_copy(out, item->text);
-    buffer_commit(line, envelope.used ? write_word(out, "}\n") : write_word(out, "\n"));
+    buffer_commit(line, envelope.used ? stpcpy(out, "}\n") : stpcpy(out, "\n"));
     end_line();
 }
 

@@ -98,7 +98,7 @@ static inline void take_token(size_t from, size_t to, bool is_key) {
     const struct nd_index *index = &follow.document->parser.index;
     if (is_key) {
         struct nd_text key = {index->text + from + 1, to - from - 2};
-        take_key(index->escaped_keys ? decoded(key, &follow.scratch) : key);
+        take_key(index->escaped_keys ? padded_decoded(key, &follow.scratch) : key);
     } else if (to > from) {
         path_set ending = begin_value(index->text[from]) & plan.levels[follow.depth].ending;
         if (ending) {

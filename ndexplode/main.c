@@ -16,9 +16,9 @@ static const struct tool ndexplode = {
     .name = "ndexplode",
     .usage = "[OPTION]... [FILE]...",
     .summary =
-        "Write each value at a path of a JSON document of any size as one line. With no -p,\n"
-        "write each document, or the elements of one that is an array. If fields are added,\n"
-        "the item is under \"value\". Reads plain or gzip files, or standard input.\n",
+        "Write each value at a path of a JSON document of any size as one line. With no\n"
+        "-p, write each document, or the elements of one that is an array. With added\n"
+        "fields, the item is under \"value\". Reads plain or gzip files, or standard input.\n",
     .options = options,
     .examples = "  ndexplode big-array.json > records.ndjson\n"
                 "  ndexplode -p 'in_network[]' rates.json.gz | ndstats\n"

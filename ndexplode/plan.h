@@ -2,6 +2,7 @@
 #ifndef NDEXPLODE_PLAN_H
 #define NDEXPLODE_PLAN_H
 
+#include "tool/padded.h"
 #include "tool/path.h"
 
 // One bit for each path.
@@ -131,12 +132,12 @@ static inline path_set paths_at_element(path_set paths, size_t depth, uint64_t i
     return found;
 }
 
-// The same for an object and one member, whose key is decoded.
+// The same for an object and one member, whose key is decoded and padded.
 static inline path_set paths_at_member(path_set paths, size_t depth, struct nd_text key) {
     const struct level *level = &plan.levels[depth];
     path_set found = paths & level->by_step[STEP_MEMBERS];
     for (path_set rest = paths & level->by_step[STEP_KEY]; rest; rest &= rest - 1)
-        if (nd_text_equal(next_step(first_of(rest), depth)->key, key))
+        if (padded_equal(next_step(first_of(rest), depth)->key, key))
             found |= rest & -rest;
     return found;
 }

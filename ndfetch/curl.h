@@ -14,7 +14,7 @@
 #include "tool/output.h"
 #include "tool/set.h"
 
-extern char **environ;
+extern char **environ; // NOLINT(readability-redundant-declaration): only some libcs declare it
 
 enum { CURL_BUFFER = 256 * 1024, MARKER_SIZE = 17 };
 
@@ -119,6 +119,8 @@ static inline bool curl_read_more(struct curl *curl) {
     curl->clear -= curl->next;
     curl->end -= curl->next;
     curl->next = 0;
+    if (poll(&(struct pollfd){.fd = curl->fd, .events = POLLIN}, 1, 0) == 0)
+        output_flush(); // what has been fetched does not wait for the network
     ssize_t size = 0;
     while ((size = read(curl->fd, curl->bytes + curl->end, CURL_BUFFER - curl->end)) < 0)
         if (!may_retry(curl->fd, POLLIN))

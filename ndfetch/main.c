@@ -1,7 +1,6 @@
 // ndfetch: read records back by byte range, from a file or a URL.
-#include "content.h"
+#include "fetch.h"
 #include "index.h"
-#include "values.h"
 
 enum { OPTION_ENVELOPE = LONG_OPTION, OPTION_CHECKPOINTS, OPTION_RETRIES };
 
@@ -31,48 +30,19 @@ static struct {
     uint64_t retries;
 } asked = {.retries = 5};
 
-static struct records records;
-static struct content content;
-
-static void read_next_piece(void) {
-    struct piece *piece = &batch.pieces[batch.pieces_read++];
-    batch.bytes.size = piece->place;
-    char *room = buffer_reserve(&batch.bytes, range_size(piece->range));
-    piece->range.end = piece->range.start + content.read(piece->range, room);
-}
-
-// All the pieces are planned before the first is read, so that one curl serves the whole batch.
-static void run_batch(void) {
-    if (batch.item_count == 0 || batch.piece_count > 0) // the second: it has failed in here
-        return;
-    batch_make_pieces();
-    content.begin_plan();
-    for (size_t i = 0; i < batch.piece_count; i++)
-        content.plan(batch.pieces[i].range);
-    for (size_t i = 0; i < batch.item_count; i += write_items(&batch.items[i])) {
-        if (batch.items[i].piece < batch.pieces_read)
-            continue;
-        while (batch.items[i].piece >= batch.pieces_read)
-            read_next_piece();
-        source_check_unchanged();
-    }
-    source_forget_plan();
-    batch_clear();
-}
-
 // The good records before a bad one are still answered.
-static void run_batch_on_failure(const char *message) {
+static void fetch_batch_on_failure(const char *message) {
     (void)message;
-    run_batch();
+    fetch_batch();
 }
 
-static void refuse_to_write_into(char *name) {
+static void refuse_to_write_into(char *const *names) {
     struct stat out;
-    const struct operands input = {.names = (char *const[]){name, NULL}};
+    const struct operands inputs = {.names = names};
     if (fstat(STDOUT_FILENO, &out) == 0)
-        refuse_operand_as_target(&input, &out);
+        refuse_operand_as_target(&inputs, &out);
     if (settings.rejects)
-        refuse_input_as_output(&input, settings.rejects);
+        refuse_input_as_output(&inputs, settings.rejects);
 }
 
 static void read_options(int argc, char **argv) {
@@ -88,26 +58,23 @@ static void read_options(int argc, char **argv) {
     for (int i = optind + 1; i < argc; i++)
         if (has_scheme(argv[i]))
             fail_usage("only SOURCE, the first operand, can be a URL");
-    refuse_to_write_into(argv[optind]);
-    if (asked.checkpoints)
-        refuse_to_write_into(asked.checkpoints);
+    refuse_to_write_into((char *const[]){argv[optind], asked.checkpoints, NULL});
 }
 
 int main(int argc, char **argv) {
+    static struct records records;
     read_options(argc, argv);
-    source_open(argv[optind], asked.retries);
-    content = content_open(asked.checkpoints);
-    values_open();
+    fetch_open(argv[optind], asked.checkpoints, asked.retries);
     records_open(&records, argv + optind + 1, (struct nd_options){.job = ND_INDEX, .depth = 1});
-    on_idle(run_batch);
-    on_failure(run_batch_on_failure);
+    on_idle(fetch_batch);
+    on_failure(fetch_batch_on_failure);
     while (records_next(&records)) {
         const struct nd_index *index = &records.parser.index;
         for (struct nd_cursor cursor = nd_start(index); nd_more(index, cursor);)
             if (!take_index_record(&records, &cursor, asked.envelope))
-                run_batch();
+                fetch_batch();
     }
-    run_batch();
+    fetch_batch();
     output_close();
     records_close(&records);
     return EXIT_SUCCESS;

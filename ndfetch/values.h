@@ -31,7 +31,7 @@ static inline bool can_be_in_number(char c) {
 static inline const char *fault_in_place(const struct item *item) {
     uint64_t end = batch.pieces[item->piece].range.end;
     if (item->offset + item->length > end)
-        return "the source ends before they do";
+        return "it goes past the end";
     if (item->length == 0)
         return nd_message(ND_NO_VALUE);
     const char *first = item_bytes(item);
@@ -39,15 +39,15 @@ static inline const char *fault_in_place(const struct item *item) {
     bool has_after = item->offset + item->length < end;
     if ((item->offset > 0 && can_be_in_number(first[0]) && can_be_in_number(first[-1])) ||
         (has_after && can_be_in_number(last[0]) && can_be_in_number(last[1])))
-        return "they start or end inside a number or word";
-    return has_after && last[0] == '"' && last[1] == ':' ? "they end in a key" : NULL;
+        return "it starts or ends inside a number or word";
+    return has_after && last[0] == '"' && last[1] == ':' ? "it ends in a key" : NULL;
 }
 
 static inline _Noreturn void fail_stale(const struct item *item, const char *fault) {
     fail(EXIT_BAD_DATA,
-         "%s: the %" PRIu32 " bytes at offset %" PRIu64 " are not one JSON value: %s\n"
+         "%s: the range with offset %" PRIu64 " and length %" PRIu32 " is not one JSON value: %s\n"
          "%s: the index is stale, or is another file's; make it again with ndexplode --offsets",
-         origin.name, item->length, item->offset, fault, messages.program);
+         origin.name, item->offset, item->length, fault, messages.program);
 }
 
 // Writes the item without its white space to `out`, which may be where it lies. Returns the size.

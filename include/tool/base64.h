@@ -28,8 +28,8 @@ static inline bool base64_decode(struct buffer *out, struct nd_text text) {
     uint32_t bits = 0;
     int bit_count = 0;
     for (size_t i = 0; i < text.size; i++) {
-        const char *digit = memchr(base64_digits, text.data[i], 64);
-        if (!digit)
+        const char *digit = strchr(base64_digits, text.data[i]);
+        if (!digit || !*digit)
             return false;
         bits = bits << 6 | (uint32_t)(digit - base64_digits);
         bit_count += 6;
