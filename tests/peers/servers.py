@@ -129,14 +129,14 @@ class Reply:
 
 
 class Mock(http.server.ThreadingHTTPServer):
-    """Serves `data` at every path. `fault(reply, number)` may alter each reply; they count from 0."""
+    """Serves `data` at every path. `fault(reply, number)` may alter each reply, from 0."""
 
     def __init__(self, data: bytes):
         super().__init__(("127.0.0.1", 0), MockHandler)
         self.url = f"http://127.0.0.1:{self.server_port}/doc.json"
         self.data = data
         self.fault = lambda reply, number: None
-        self.requests = []
+        self.requests: list[tuple] = []
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def handle_error(self, request, client_address):

@@ -191,3 +191,18 @@ class RandomDocuments(unittest.TestCase):
             shuffled = "".join(rng.sample(lines, len(lines)))
             fetched = self.run_tool("ndfetch", "--envelope", *points, "in", given=shuffled)
             self.assertTrue(fetched == shuffled, seed)
+
+
+class HugeDocument(unittest.TestCase):
+    def test_offsets_pass_four_gibibytes_on_a_pipe(self):
+        block = (b'"' + b"x" * 1021 + b'",') * 1024
+        count = 5000
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen(["ndexplode", "--offsets", "-p", "b[]"], **pipes) as explode:
+            explode.stdin.write(b'{"a":[')
+            for _ in range(count):
+                explode.stdin.write(block)
+            output, _ = explode.communicate(b'0],"b":[ {"c": 1}]}')
+        offset = 6 + count * len(block) + 9
+        self.assertEqual(output, b'{"offset":%d,"length":8,"value":{"c":1}}\n' % offset)
+        self.assertEqual(explode.returncode, 0)

@@ -1,0 +1,204 @@
+#!/bin/sh
+# ndexplode. tests/peers/ compares it with a model on random documents and paths.
+# shellcheck source=tests/lib.sh
+. "$ROOT/tests/lib.sh"
+
+# repeated COUNT TEXT
+repeated() {
+    awk -v count="$1" -v text="$2" 'BEGIN { while (count-- > 0) printf "%s", text }'
+}
+
+begin 'writes each value at the path as it was spelled, scalars and empty values too'
+given '{"a": [ {"x" : 1.10},' '"\u00e9 ", null, [ ], {}, 1e3], "b": [9]}'
+run ndexplode -p 'a[]' in
+expect_status 0
+expect_out '{"x":1.10}' '"\u00e9 "' null '[]' '{}' 1e3
+expect_no_err
+
+begin 'with no path, writes each document or the elements of an array'
+given '[1,[2]]{"a":' '[3]} 4 5"x"[]true'
+run ndexplode in
+expect_out 1 '[2]' '{"a":[3]}' 4 5 '"x"' true
+run ndexplode -p . in
+expect_out '[1,[2]]' '{"a":[3]}' 4 5 '"x"' '[]' true
+
+begin 'the end of a file ends its last document'
+printf 1 >one
+run ndexplode one one
+expect_out 1 1
+
+begin 'follows indexes, members, escaped keys and every duplicate'
+given '{"\u0061":[5,6],"a":[7,8],"b.c":{"x":1,"y":2}}'
+run ndexplode -p 'a[1]' in
+expect_out 6 8
+run ndexplode -p '"b.c".*' in
+expect_out 1 2
+
+begin 'several paths add "path", and an item is written when it ends'
+given '{"b":[{"c":[1]}],"a":[2]}'
+run ndexplode -p 'a[]' -p 'b[]' -p 'b[].c[]' in
+expect_out '{"path":"b[].c[]","value":1}' '{"path":"b[]","value":{"c":[1]}}' '{"path":"a[]","value":2}'
+
+begin 'offsets count a BOM and white space'
+printf '\357\273\277[ 12 ,\r\n{ "a": 1 } ]' >in
+run ndexplode --offsets in
+expect_out '{"offset":5,"length":2,"value":12}' '{"offset":11,"length":10,"value":{"a":1}}'
+
+begin 'keeps a field from before or after the items, the first of duplicates, or null'
+given '{"n":[{"code":"x","code":0,"r":[1]},{"r":[2,3],"code":{"y":[]}},{"r":[4]}],"v":9}'
+run ndexplode -p 'n[].r[]' --keep 'n[].code' --keep version=v in
+expect_status 0
+expect_out '{"code":"x","version":9,"value":1}' '{"code":{"y":[]},"version":9,"value":2}' \
+    '{"code":{"y":[]},"version":9,"value":3}' '{"code":null,"version":9,"value":4}'
+expect_no_err
+
+begin 'a kept field is null where its object does not enclose the item'
+given '{"p":[1],"n":{"code":"x","r":[2]},"meta":{"v":3}} {"p":[4]}'
+run ndexplode -p 'p[]' -p 'n.r[]' --keep n.code --keep meta.v in
+expect_out '{"path":"p[]","code":null,"v":3,"value":1}' '{"path":"n.r[]","code":"x","v":3,"value":2}' \
+    '{"path":"p[]","code":null,"v":null,"value":4}'
+
+begin 'a kept field that is nowhere earns a warning'
+given '{"a":[1],"version":2}'
+run ndexplode -p 'a[]' --keep verison in
+expect_status 0
+expect_out '{"verison":null,"value":1}'
+expect_err 'ndexplode: warning: --keep verison is not in the input: the document is an object with the keys a, version'
+
+begin 'items that wait for a field spill to TMPDIR, long ones too'
+text=$(repeated 1000 x)
+{ printf '{"a":["' && repeated 5000 "$text" && printf '"' && repeated 5000 ",\"$text\"" && echo '],"v":1}'; } >in
+ndexplode -p 'a[]' in | sed 's/.*/{"v":1,"value":&}/' >expected
+mkdir spool
+run env TMPDIR=spool ndexplode -p 'a[]' --keep v in
+expect_same expected "$OUT"
+expect rmdir spool
+run env TMPDIR=spool ndexplode -p 'a[]' --keep v in
+expect_status 2
+expect_err_has 'cannot create a scratch file in spool'
+
+begin 'refuses names that are taken, and options that do not fit'
+given '[]'
+for options in '--keep value' '--keep a.x --keep b.x' '--offsets --keep length' '-p a -p b --keep path' \
+    '--keep .' '--offsets in' '--checkpoints points' '--skip-invalid'; do
+    # shellcheck disable=SC2086
+    run ndexplode $options in
+    expect_status 2
+done
+expect test ! -e points
+
+begin 'a path that is not there lists the keys that were'
+given '{"name":"x","in network":[{"r":[]},{"r":[{"a":1},{"b":2}]}]}'
+run ndexplode -p 'in_network[]' in
+expect_status 1
+expect_err 'ndexplode: the path in_network[] is not in the input: the document is an object with the keys name, "in network"'
+run ndexplode -p '"in network"[].r[].c' in
+expect_status 1
+expect_err_has '"in network"[].r[] is an object with the keys a, b'
+run ndexplode -p '"in network".r' -p name in
+expect_status 1
+expect_out '{"path":"name","value":"x"}'
+expect_err_has 'is an array; [] stands for its elements'
+run ndexplode -p 'a[]' /dev/null
+expect_status 1
+expect_err_has 'the input is empty'
+
+begin 'an empty array anywhere along the path is fine'
+given '{"a":[],"b":[{"x":1},{"c":[]}]}'
+run ndexplode -p 'a[]' -p 'a[].b[].c' -p 'b[].c[]' in
+expect_status 0
+expect_no_out
+expect_no_err
+
+begin 'a fault, outside the path too, comes after the whole items before it'
+given '{"a":[1,{"b":2}],' ' "z":[tru]}'
+run ndexplode -p 'a[]' in
+expect_status 1
+expect_out 1 '{"b":2}'
+expect_err_has 'in:2:7: expected true, false or null (at byte offset 24)'
+
+begin 'a document cut at any byte gives just the items that are whole'
+whole='{"a":[{"b":[1]},"x,y",true,123]}'
+for cut in 1:0 14:0 15:1 16:1 20:1 21:2 25:2 26:3 29:3 30:3 31:4; do
+    printf %s "$whole" | head -c "${cut%:*}" >in
+    lines '{"b":[1]}' '"x,y"' true 123 | awk "NR <= ${cut#*:}" >expected
+    run ndexplode -p 'a[]' in
+    expect_status 1
+    expect_same expected "$OUT"
+done
+given '[{"b":1}x]'
+run ndexplode in
+expect_out '{"b":1}'
+
+begin 'after a fault, waiting items lack the field and are not told that it is null'
+given '{"n":[{"r":[1],"c":5},{"r":[2,'
+run ndexplode -p 'n[].r[]' --keep 'n[].c' --keep v in
+expect_status 1
+expect_out '{"c":5,"value":1}' '{"value":2}'
+expect_err_has '--keep v had not come before the fault'
+
+begin 'an item past --max-record is refused, and what is not an item may be longer'
+given '{"z":"0123456789abcdef","a":[1,2,"0123456789",3]}'
+run ndexplode --max-record 11 -p 'a[]' in
+expect_status 1
+expect_out 1 2
+expect_err_has 'the value at byte offset 33 is longer than 11 bytes'
+
+begin 'items that have arrived are written before it waits'
+mkfifo pipe answers
+ndexplode <pipe >answers &
+exec 3>pipe 4<answers
+printf '[{"a":1}' >&3
+read -r line <&4
+expect test "$line" = '{"a":1}'
+printf ']"x"' >&3
+read -r line <&4
+expect test "$line" = '"x"'
+exec 3>&- 4<&-
+expect wait $!
+
+begin 'long keys and strings that no path wants are passed over'
+{ printf '{"' && repeated 50000 '\\u0061' && printf '":"' && repeated 100000 abc && echo '","a":1}'; } >in
+run ndexplode --max-record 10 -p a in
+expect_out 1
+
+begin 'random documents give their known items and offsets, with every kernel'
+for seed in 1 2; do
+    document $seed 3000 expected >in
+    for kernel in $(kernels); do
+        run env ND_KERNEL="$kernel" ndexplode --offsets -p 'items[]' in
+        expect_same expected "$OUT"
+    done
+    sed 's/^{"offset":[0-9]*,"length":[0-9]*,"value":\(.*\)}$/\1/' expected >items
+    run ndexplode -p 'items[]' in
+    expect_same items "$OUT"
+done
+
+begin 'the size of the reads makes no difference'
+for size in 1 2 7 64 333; do
+    document $size 15 index >in
+    sed 's/,"value":/,"after":7&/' index >expected
+    drip $size <in | ndexplode --offsets --keep after -p 'items[]' >actual
+    expect_same expected actual
+done
+
+if can_limit_memory; then
+    begin 'memory does not follow the document, nor the items that wait'
+    { printf '{"a":[' && repeated 50000 "\"$text\"," && echo '0],"v":1}'; } |
+        TMPDIR=. limited 24000 ndexplode -p 'a[]' --keep v | tail -n 1 >actual
+    expect_lines actual '{"v":1,"value":0}'
+fi
+
+if have_zlib; then
+    begin 'checkpoints appear only for a whole document, and never replace the input'
+    lines '[1,2]' | gz >in.gz
+    run ndexplode --checkpoints points in.gz
+    expect_out 1 2
+    expect_has points '{"format":1,"offset":0,"length":6,"gzip_offset":10,'
+    head -c 20 in.gz >cut.gz
+    run ndexplode --checkpoints none cut.gz
+    expect_status 1
+    expect test ! -e none
+    run ndexplode --checkpoints in.gz in.gz
+    expect_status 2
+fi
