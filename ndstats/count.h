@@ -56,7 +56,6 @@ static inline void count_chunk(struct survey *survey, struct watcher *watcher,
         cursor = nd_start(index);
         for (uint64_t i = 0; i < count; i++)
             cursor = watch_record(watcher, index, cursor);
-        watcher_end_chunk(watcher);
     }
     survey->totals.bytes += clean_size(records, count);
     survey->totals.records += count;
@@ -105,6 +104,7 @@ static inline void count_records(struct survey *survey, struct records *records)
     }
     records_close(records);
     watcher_close(&watcher);
+    survey_settle(survey);
 
     survey->totals.skipped = records->bad;
     if (field_count(survey) == 0)

@@ -75,7 +75,9 @@ static inline struct nd_text fitting_start(struct nd_text text, size_t *width) {
     const char *end = at + text.size;
     size_t used = 0;
     for (const char *next = at; at < end; at = next) {
-        size_t columns = character_width(read_character(&next, end));
+        uint32_t code =
+            (unsigned char)*next < 0x80 ? (uint32_t)*next++ : read_character(&next, end);
+        size_t columns = code < 0x80 ? 1 : character_width(code);
         if (used + columns > *width)
             break;
         used += columns;

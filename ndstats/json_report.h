@@ -129,10 +129,11 @@ static inline void append_value(struct buffer *out, const struct tally *tally, u
 static inline void write_value_rows(const struct tally *tally, struct nd_text path) {
     struct rank *ranks = rank_values(tally, tally->values.count);
     for (uint32_t i = 0; i < tally->values.count; i++) {
+        uint32_t id = ranked_id(tally, ranks, i, tally->values.count);
         struct buffer *out = begin_row("value");
         append_named_string(out, "path", path);
-        append_value(out, tally, ranks[i].id);
-        append_named_count(out, "count", ranks[i].count);
+        append_value(out, tally, id);
+        append_named_count(out, "count", tally->counts[id]);
         end_row();
     }
     free(ranks);
@@ -142,13 +143,14 @@ static inline void write_group_rows(const struct survey *survey) {
     const struct tally *groups = &survey->groups;
     struct rank *ranks = rank_values(groups, groups->values.count);
     for (uint32_t i = 0; i < groups->values.count; i++) {
+        uint32_t id = ranked_group(survey, ranks, i, groups->values.count);
         for (uint32_t field = 0; field < field_count(survey); field++) {
             struct buffer *out = begin_row("group");
             append_named_string(out, "by", set_text(&survey->request.by.names, 0));
-            append_value(out, groups, ranks[i].id);
+            append_value(out, groups, id);
             append_named_string(out, "path", set_text(&survey->request.fields.names, field));
-            append_figures(out, &group_cells(survey, ranks[i].id)[field]);
-            append_named_count(out, "records", ranks[i].count);
+            append_figures(out, &group_cells(survey, id)[field]);
+            append_named_count(out, "records", groups->counts[id]);
             end_row();
         }
     }

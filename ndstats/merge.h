@@ -88,8 +88,9 @@ static inline void merge_row(void *context, struct nd_text kind, const struct re
     }
 }
 
-// Removes what is left of the order in which the reports came.
+// Leaves no trace of the order in which the reports came.
 static inline void finish_merging(struct survey *survey) {
+    survey_settle(survey);
     tree_order_members(survey->tree.root);
     sort_set(&survey->files, NULL);
 }

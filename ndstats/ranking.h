@@ -5,81 +5,131 @@
 #include "tally.h"
 #include "tool/report_tree.h"
 
+enum { FEW_RANKS = 24, BUCKETS = 256, LOOK_AHEAD = 8 };
+
+// A value is sorted by a series of words: its count, inverted, and then its bytes, eight to a word.
 struct rank {
-    uint64_t count;
-    uint64_t start; // eight bytes of the value, which settle most comparisons
+    uint64_t word; // the one that is being looked at
     uint32_t id;
 };
 
-// `skip` is the number of bytes that all the values begin with.
-static inline struct rank rank_of(const struct tally *tally, uint32_t id, size_t skip) {
+static inline uint64_t sorting_word(const struct tally *tally, uint32_t id, size_t level) {
+    if (level == 0)
+        return ~tally->counts[id];
     struct nd_text value = set_text(&tally->values, id);
-    uint64_t start = 0;
-    for (size_t i = skip; i < skip + 8; i++)
-        start = start << 8 | (i < value.size ? (unsigned char)value.data[i] : 0);
-    return (struct rank){tally->counts[id], start, id};
+    size_t start = 8 * (level - 1);
+    if (start >= value.size)
+        return 0;
+    uint64_t word = __builtin_bswap64(nd_load_little_endian(value.data + start));
+    return value.size - start < 8 ? word & ~(UINT64_MAX >> 8 * (value.size - start)) : word;
 }
 
-static inline size_t common_prefix(const struct set *values) {
-    size_t size = values->count ? set_text(values, 0).size : 0;
-    for (uint32_t id = 1; id < values->count && size > 0; id++) {
-        struct nd_text value = set_text(values, id);
-        while (size > value.size || memcmp(value.data, set_text(values, 0).data, size) != 0)
-            size = size / 2 + size / 4;
+static inline void load_words(const struct tally *tally, struct rank *ranks, size_t count,
+                              size_t level) {
+    for (size_t i = 0; i < count; i++)
+        ranks[i].word = sorting_word(tally, ranks[i].id, level);
+}
+
+static inline bool ranks_before(const struct tally *tally, uint32_t a, uint32_t b) {
+    if (tally->counts[a] != tally->counts[b])
+        return tally->counts[a] > tally->counts[b];
+    return text_order(set_text(&tally->values, a), set_text(&tally->values, b)) < 0;
+}
+
+static inline void sort_few(const struct tally *tally, struct rank *ranks, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        struct rank moving = ranks[i];
+        size_t place = i;
+        for (; place > 0 && moving.word <= ranks[place - 1].word; place--) {
+            if (moving.word == ranks[place - 1].word &&
+                !ranks_before(tally, moving.id, ranks[place - 1].id))
+                break;
+            ranks[place] = ranks[place - 1];
+        }
+        ranks[place] = moving;
     }
-    return size;
 }
 
-static inline bool ranks_before(const struct tally *tally, const struct rank *a,
-                                const struct rank *b) {
-    if (__builtin_expect(((a->count ^ b->count) | (a->start ^ b->start)) == 0, 0))
-        return text_order(set_text(&tally->values, a->id), set_text(&tally->values, b->id)) < 0;
-    return ((uint128)~a->count << 64 | a->start) < ((uint128)~b->count << 64 | b->start);
+// Deals the ranks into buckets by the highest eight bits in which their words may differ. Bucket b
+// then lies from ends[b] to ends[b + 1]. Returns false if the words are all equal.
+static inline bool deal_ranks(struct rank *ranks, size_t count, struct rank *spare,
+                              uint32_t ends[BUCKETS + 2]) {
+    uint64_t differences = 0;
+    for (size_t i = 0; i < count; i++)
+        differences |= ranks[i].word ^ ranks[0].word;
+    if (differences == 0)
+        return false;
+    int shift = 56 - __builtin_clzll(differences | 255);
+    for (size_t i = 0; i < count; i++)
+        ends[(ranks[i].word >> shift) % BUCKETS + 2]++;
+    for (size_t bucket = 0; bucket < BUCKETS; bucket++)
+        ends[bucket + 2] += ends[bucket + 1];
+    for (size_t i = 0; i < count; i++)
+        spare[ends[(ranks[i].word >> shift) % BUCKETS + 1]++] = ranks[i];
+    memcpy(ranks, spare, count * sizeof *ranks);
+    return true;
 }
 
-// A merge sort, since qsort() cannot pass the tally along and takes several times as long.
+// A radix sort, for ranks that agree in all words before `level`. A bucket with more than half of
+// them is left to the loop, which keeps the recursion shallow.
 static inline void sort_ranks(const struct tally *tally, struct rank *ranks, size_t count,
-                              struct rank *spare) {
-    if (count < 2)
-        return;
-    size_t half = count / 2;
-    sort_ranks(tally, ranks, half, spare);
-    sort_ranks(tally, ranks + half, count - half, spare);
-    memcpy(spare, ranks, half * sizeof *ranks);
-    size_t left = 0;
-    size_t right = half;
-    while (left < half && right < count) {
-        bool take_right = ranks_before(tally, &ranks[right], &spare[left]);
-        *(ranks + left + right - half) = *(take_right ? &ranks[right] : &spare[left]);
-        right += take_right;
-        left += !take_right;
+                              struct rank *spare, size_t level) {
+    while (count > FEW_RANKS) {
+        uint32_t ends[BUCKETS + 2] = {0};
+        if (!deal_ranks(ranks, count, spare, ends)) {
+            load_words(tally, ranks, count, ++level);
+            continue;
+        }
+        size_t left_start = 0;
+        size_t left_count = 0;
+        for (size_t bucket = 0; bucket < BUCKETS; bucket++) {
+            size_t size = ends[bucket + 1] - ends[bucket];
+            if (size > count / 2) {
+                left_start = ends[bucket];
+                left_count = size;
+            } else if (size > 1) {
+                sort_ranks(tally, ranks + ends[bucket], size, spare, level);
+            }
+        }
+        ranks += left_start;
+        count = left_count;
     }
-    memcpy(ranks + left + right - half, spare + left, (half - left) * sizeof *ranks);
+    sort_few(tally, ranks, count);
 }
 
 // Returns the first `wanted` ranks, of which there must be as many; free them after use. When few
 // are wanted, a short list is sorted and cut back whenever it fills, and its last then bars most
 // of the values still to come.
 static inline struct rank *rank_values(const struct tally *tally, size_t wanted) {
-    size_t total = tally->values.count;
+    size_t total = wanted > 0 ? tally->values.count : 0;
     size_t room = 2 * wanted + 64 < total ? 2 * wanted + 64 : total;
     struct rank *ranks = allocate(room, sizeof *ranks);
-    struct rank *spare = allocate(room / 2, sizeof *spare);
-    size_t skip = common_prefix(&tally->values);
+    struct rank *spare = allocate(room, sizeof *spare);
     size_t count = 0;
-    bool was_cut = false;
-    for (uint32_t id = 0; id < total && wanted > 0; id++) {
-        if (count == room) {
-            sort_ranks(tally, ranks, count, spare);
-            count = wanted;
-            was_cut = true;
-        }
-        ranks[count] = rank_of(tally, id, skip);
-        count += !was_cut || ranks_before(tally, &ranks[count], &ranks[wanted - 1]);
+    for (uint32_t id = 0; id < total; count = wanted) {
+        bool barred = count > 0;
+        for (; id < total && count < room; id++)
+            if (!barred || ranks_before(tally, id, ranks[wanted - 1].id))
+                ranks[count++].id = id;
+        load_words(tally, ranks, count, 0);
+        sort_ranks(tally, ranks, count, spare, 0);
     }
-    sort_ranks(tally, ranks, count, spare);
     free(spare);
     return ranks;
+}
+
+// The number of the value at place i of `count`. Ranked values lie all over memory, so this also
+// starts to fetch those that come soon.
+static inline uint32_t ranked_id(const struct tally *tally, const struct rank *ranks, size_t i,
+                                 size_t count) {
+    if (i + 2 * LOOK_AHEAD < count) {
+        __builtin_prefetch(&tally->counts[ranks[i + 2 * LOOK_AHEAD].id]);
+        __builtin_prefetch(&tally->values.ends[ranks[i + 2 * LOOK_AHEAD].id]);
+        struct nd_text soon = set_text(&tally->values, ranks[i + LOOK_AHEAD].id);
+        __builtin_prefetch(soon.data);
+        __builtin_prefetch(soon.data + soon.size);
+    }
+    return ranks[i].id;
 }
 
 #endif

@@ -81,7 +81,8 @@ static inline void check_grouping(const struct request *request) {
 }
 
 // Starts a member of the JSON object that `out` ends in.
-static inline void append_name(struct buffer *out, const char *name) {
+__attribute__((always_inline)) static inline void append_name(struct buffer *out,
+                                                              const char *name) {
     size_t size = strlen(name);
     char *end = buffer_reserve(out, size + 4);
     if (end[-1] != '{')
@@ -91,7 +92,8 @@ static inline void append_name(struct buffer *out, const char *name) {
     buffer_commit(out, stpcpy(end, "\":"));
 }
 
-static inline void append_named_count(struct buffer *out, const char *name, uint64_t count) {
+__attribute__((always_inline)) static inline void
+append_named_count(struct buffer *out, const char *name, uint64_t count) {
     append_name(out, name);
     append_count(out, count);
 }

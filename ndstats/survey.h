@@ -2,8 +2,8 @@
 #ifndef NDSTATS_SURVEY_H
 #define NDSTATS_SURVEY_H
 
+#include "ranking.h"
 #include "request.h"
-#include "tally.h"
 #include "tool/path_tree.h"
 
 enum { MAX_GROUP_ROWS = 20000000 };
@@ -51,6 +51,14 @@ static inline struct figures *group_cells(const struct survey *survey, uint32_t 
     return survey->cells + group * field_count(survey);
 }
 
+// Like ranked_id(), and fetches the cells too.
+static inline uint32_t ranked_group(const struct survey *survey, const struct rank *ranks, size_t i,
+                                    size_t count) {
+    for (size_t at = 0; i + LOOK_AHEAD < count && at <= sizeof(struct figures); at += CACHE_LINE)
+        __builtin_prefetch((const char *)group_cells(survey, ranks[i + LOOK_AHEAD].id) + at);
+    return ranked_id(&survey->groups, ranks, i, count);
+}
+
 // The number of the group for a padded value.
 static inline uint32_t survey_group(struct survey *survey, struct nd_text value) {
     uint32_t group = tally_id(&survey->groups, value);
@@ -68,10 +76,16 @@ static inline uint32_t survey_group(struct survey *survey, struct nd_text value)
     return group;
 }
 
+// Call it after the last record or row.
+static inline void survey_settle(struct survey *survey) {
+    for (size_t i = 0; i < survey->request.tops.list.count; i++)
+        tally_settle(&survey->tops[i]);
+}
+
 static inline void survey_free(struct survey *survey) {
-    for (size_t i = 0; survey->fields && i < field_count(survey); i++)
+    for (size_t i = 0; i < field_count(survey); i++)
         number_stats_free(&survey->fields[i].figures.numbers);
-    for (size_t i = 0; survey->tops && i < survey->request.tops.list.count; i++)
+    for (size_t i = 0; i < survey->request.tops.list.count; i++)
         tally_free(&survey->tops[i]);
     for (size_t i = 0; i < survey->cell_count; i++)
         number_stats_free(&survey->cells[i].numbers);

@@ -5,11 +5,12 @@
 #include "tool/padded.h"
 #include "tool/set.h"
 
-enum { MAX_VALUES = 100000000, TALLY_BATCH = 64 };
+enum { MAX_VALUES = 100000000, TALLY_BATCH = 64, TALLY_BATCH_BYTES = 16384 };
 
 struct waiting_value {
-    struct nd_text text;
+    size_t size;
     uint64_t hash;
+    uint64_t count;
 };
 
 // Starts as {0}.
@@ -19,6 +20,7 @@ struct tally {
     size_t capacity;
     struct waiting_value waiting[TALLY_BATCH];
     size_t waiting_count;
+    struct buffer waiting_text; // their bytes, one after the other
     struct buffer scratch;
 };
 
@@ -63,30 +65,28 @@ static inline uint32_t tally_id(struct tally *tally, struct nd_text value) {
     return tally_place(tally, plain, hash_text(plain));
 }
 
-static inline void tally_add(struct tally *tally, struct nd_text value, uint64_t count) {
-    uint32_t id = tally_id(tally, value);
-    tally->counts[id] += count;
-}
-
+// Call it after the last tally_add().
 static inline void tally_settle(struct tally *tally) {
+    const char *text = tally->waiting_text.data;
     for (size_t i = 0; i < tally->waiting_count; i++) {
-        uint32_t id = tally_place(tally, tally->waiting[i].text, tally->waiting[i].hash);
-        tally->counts[id]++;
+        const struct waiting_value *value = &tally->waiting[i];
+        uint32_t id = tally_place(tally, (struct nd_text){text, value->size}, value->hash);
+        tally->counts[id] += value->count;
+        text += value->size;
     }
-    tally->waiting_count = 0;
+    tally->waiting_count = tally->waiting_text.size = 0;
 }
 
-// Counts a value, which must stay where it is until tally_settle(). In a large tally each look-up
-// misses the cache, and waiting lets those misses overlap.
-static inline void tally_add_later(struct tally *tally, struct nd_text value) {
-    if (padded_holds(value, '\\', '\\')) {
-        tally_add(tally, value, 1);
-        return;
-    }
-    uint64_t hash = hash_text(value);
+// Counts a padded value. In a large tally each look-up misses the cache, so values wait to be
+// looked up in batches, where the misses overlap.
+static inline void tally_add(struct tally *tally, struct nd_text value, uint64_t count) {
+    struct nd_text plain = plain_spelling(value, &tally->scratch);
+    struct buffer *text = &tally->waiting_text;
+    uint64_t hash = hash_text(plain);
     set_prefetch(&tally->values, hash);
-    tally->waiting[tally->waiting_count++] = (struct waiting_value){value, hash};
-    if (tally->waiting_count == TALLY_BATCH)
+    buffer_commit(text, nd_copy(buffer_reserve(text, plain.size), plain));
+    tally->waiting[tally->waiting_count++] = (struct waiting_value){plain.size, hash, count};
+    if (tally->waiting_count == TALLY_BATCH || text->size > TALLY_BATCH_BYTES)
         tally_settle(tally);
 }
 
@@ -100,6 +100,7 @@ static inline uint64_t tally_total(const struct tally *tally) {
 static inline void tally_free(struct tally *tally) {
     set_free(&tally->values);
     free(tally->counts);
+    buffer_free(&tally->waiting_text);
     buffer_free(&tally->scratch);
 }
 

@@ -20,20 +20,29 @@ static inline size_t page_width(void) {
     return USUAL_WIDTH;
 }
 
+// A name is never broken over lines, or it could not be searched for.
 static inline void show_files(struct page *page, const struct set *files) {
-    struct buffer line = {0};
-    for (uint32_t i = 0; i < files->count && i < MOST_FILE_NAMES; i++) {
-        struct nd_text name = set_text(files, i);
-        buffer_append_string(&line, i > 0 ? ", " : "");
-        append_shown(&line, text_is(name, "-") ? (struct nd_text){"standard input", 14} : name);
+    struct buffer name = {0};
+    size_t used = 0;
+    for (uint32_t i = 0; i < files->count && i <= MOST_FILE_NAMES; i++) {
+        name.size = 0;
+        if (i == MOST_FILE_NAMES)
+            buffer_printf(&name, "and %" PRIu32 " more", files->count - i);
+        else if (text_is(set_text(files, i), "-"))
+            buffer_append_string(&name, "standard input");
+        else
+            append_shown(&name, set_text(files, i));
+        size_t width = text_width(buffer_text(&name)) + 2;
+        if (i > 0 && used + width > page->width + 1) {
+            buffer_append_string(page->out, ",\n");
+            used = 0;
+        }
+        buffer_append_string(page->out, used > 0 ? ", " : "");
+        buffer_append(page->out, name.data, name.size);
+        used += width;
     }
-    if (files->count > MOST_FILE_NAMES)
-        buffer_printf(&line, " and %" PRIu32 " more", files->count - MOST_FILE_NAMES);
-    if (files->count == 1) // a name that is broken over lines could not be searched for
-        buffer_printf(page->out, "%.*s\n", (int)line.size, buffer_text(&line).data);
-    else if (files->count > 1)
-        page_add_line(page, buffer_text(&line));
-    buffer_free(&line);
+    buffer_append_string(page->out, used > 0 ? "\n" : "");
+    buffer_free(&name);
 }
 
 static inline void show_summary(struct page *page, const struct survey *survey) {
@@ -129,11 +138,12 @@ static inline void show_top(struct page *page, const struct tally *tally, struct
     add_path(&table, path);
     table_add_headings(&table, "count,share,");
     for (size_t i = 0; i < shown; i++) {
-        add_value(&table, set_text(&tally->values, ranks[i].id));
-        add_count(&table, ranks[i].count);
-        append_percent(&table.cells, ranks[i].count, total);
+        uint32_t id = ranked_id(tally, ranks, i, shown);
+        add_value(&table, set_text(&tally->values, id));
+        add_count(&table, tally->counts[id]);
+        append_percent(&table.cells, tally->counts[id], total);
         table_end_cell(&table);
-        add_chart_bar(&table, ranks[i].count, ranks[0].count);
+        add_chart_bar(&table, tally->counts[id], tally->counts[ranks[0].id]);
     }
     page_add_table(page, &table);
     show_left_out(page, tally, shown);
@@ -152,9 +162,10 @@ static inline void show_groups(struct page *page, const struct survey *survey, u
         add_path(&table, set_text(&survey->request.by.names, 0));
         table_add_headings(&table, "records,present,null,empty,min,max,mean");
         for (size_t i = 0; i < shown; i++) {
-            const struct figures *figures = &group_cells(survey, ranks[i].id)[field];
-            add_value(&table, set_text(&groups->values, ranks[i].id));
-            add_count(&table, ranks[i].count);
+            uint32_t id = ranked_group(survey, ranks, i, shown);
+            const struct figures *figures = &group_cells(survey, id)[field];
+            add_value(&table, set_text(&groups->values, id));
+            add_count(&table, groups->counts[id]);
             add_count(&table, figures_present(figures));
             add_count(&table, figures->types[ND_NULL]);
             add_count(&table, figures->empty);

@@ -82,6 +82,15 @@ static inline void join_group(struct watcher *watcher, struct nd_text value) {
     watcher->groups[watcher->group_count++] = survey_group(watcher->survey, value);
 }
 
+// Like nd_value(), with the usual case of a leaf in line.
+__attribute__((always_inline)) static inline struct nd_cursor skip_value(struct nd_cursor cursor) {
+    if (!nd_can_enter(cursor))
+        return (struct nd_cursor){cursor.text, cursor.mark + 1};
+    struct nd_cursor after = cursor;
+    nd_value(&after);
+    return after;
+}
+
 // These take a cursor before a value, and return the cursor after it. `start` is the offset of the
 // value's key, or of the value if it has none.
 static struct nd_cursor watch_value(struct watcher *watcher, struct trie_node *node,
@@ -91,10 +100,8 @@ static struct nd_cursor watch_value(struct watcher *watcher, struct trie_node *n
 __attribute__((always_inline)) static inline struct nd_cursor
 watch_item(struct watcher *watcher, struct trie_node *named, struct trie_node *every,
            struct nd_cursor cursor, uint32_t start, uint64_t container) {
-    if (!named && !every) {
-        nd_value(&cursor);
-        return cursor;
-    }
+    if (!named && !every)
+        return skip_value(cursor);
     if (named) {
         ((struct watch *)named->user)->holders += named->visit != container;
         named->visit = container;
@@ -156,7 +163,7 @@ static struct nd_cursor watch_value(struct watcher *watcher, struct trie_node *n
     else if (leads_into_array(node, *first))
         cursor = watch_elements(watcher, node, cursor);
     else
-        nd_value(&cursor);
+        cursor = skip_value(cursor);
 
     struct nd_text value = {first, (size_t)(nd_value_end(cursor) - first)};
     node->seen = true;
@@ -166,7 +173,7 @@ static struct nd_cursor watch_value(struct watcher *watcher, struct trie_node *n
     if (watch->figures)
         figures_add(watch->figures, value, *cursor.mark - start);
     if (watch->top)
-        tally_add_later(watch->top, value);
+        tally_add(watch->top, value, 1);
     if (watch->groups)
         join_group(watcher, value);
     return cursor;
@@ -224,11 +231,6 @@ static inline uint64_t count_missing(struct watcher *watcher, const struct path 
     default:
         return 0;
     }
-}
-
-static inline void watcher_end_chunk(struct watcher *watcher) {
-    for (size_t i = 0; i < watcher->survey->request.tops.list.count; i++)
-        tally_settle(&watcher->survey->tops[i]);
 }
 
 static inline void warn_of_absent_paths(struct watcher *watcher, const struct path_list *list) {
