@@ -6,16 +6,6 @@
 #include "ranking.h"
 #include "tool/output.h"
 
-static inline void append_rare_count(struct buffer *out, const char *name, uint64_t count) {
-    if (count > 0)
-        append_named_count(out, name, count);
-}
-
-static inline void append_named_string(struct buffer *out, const char *name, struct nd_text text) {
-    append_name(out, name);
-    buffer_append_quoted(out, text);
-}
-
 static inline void append_numbers(struct buffer *out, const struct number_stats *numbers) {
     append_name(out, "min");
     append_bound(out, numbers, LEAST);

@@ -2,8 +2,8 @@
 #ifndef NDSTATS_REQUEST_H
 #define NDSTATS_REQUEST_H
 
+#include "members.h"
 #include "tool/report_row.h"
-#include "tool/set.h"
 
 #define ALL_RECORDS UINT64_MAX
 
@@ -78,37 +78,6 @@ static inline void check_grouping(const struct request *request) {
              (int)by->text.size, by->text.data, (int)field->text.size, field->text.data,
              (int)items.size, items.data);
     }
-}
-
-// Starts a member of the JSON object that `out` ends in.
-__attribute__((always_inline)) static inline void append_name(struct buffer *out,
-                                                              const char *name) {
-    size_t size = strlen(name);
-    char *end = buffer_reserve(out, size + 4);
-    if (end[-1] != '{')
-        *end++ = ',';
-    *end++ = '"';
-    end = stpcpy(end, name);
-    buffer_commit(out, stpcpy(end, "\":"));
-}
-
-__attribute__((always_inline)) static inline void
-append_named_count(struct buffer *out, const char *name, uint64_t count) {
-    append_name(out, name);
-    append_count(out, count);
-}
-
-// Appends nothing for an empty set.
-static inline void append_named_strings(struct buffer *out, const char *name,
-                                        const struct set *strings) {
-    if (strings->count == 0)
-        return;
-    append_name(out, name);
-    for (uint32_t i = 0; i < strings->count; i++) {
-        buffer_append_byte(out, i ? ',' : '[');
-        buffer_append_quoted(out, set_text(strings, i));
-    }
-    buffer_append_byte(out, ']');
 }
 
 // As the "options" of a summary.

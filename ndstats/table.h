@@ -56,7 +56,8 @@ static inline void table_end_cell(struct table *table) {
     size_t width =
         text_width((struct nd_text){all.data + table->cell_start, all.size - table->cell_start});
     // One very wide cell pushes the rest of its own row aside, and not that of every row.
-    if (width > table->widths[column] && (column == 0 || width <= WIDEST_COLUMN))
+    bool label = column == 0 && table->cell_count > 0;
+    if (width > table->widths[column] && (label || width <= WIDEST_COLUMN))
         table->widths[column] = width;
     table->used[column] |= table->cell_count++ >= columns && width > 0;
     buffer_append_byte(&table->cells, '\0');

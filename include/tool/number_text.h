@@ -4,24 +4,21 @@
 
 #include <math.h>
 
+#include "digits.h"
 #include "memory.h"
 
 __extension__ typedef __int128 int128;
 __extension__ typedef unsigned __int128 uint128;
 
-// Pads with zeros to at least `width` digits, which is at most 20.
-static inline void append_digits(struct buffer *out, uint64_t value, int width) {
-    enum { ROOM = 20 };
-    char digits[2 * ROOM] = {0};
-    int count = 0;
-    for (; value > 0 || count < width; value /= 10)
-        digits[ROOM - ++count] = (char)('0' + value % 10);
-    memcpy(buffer_reserve(out, ROOM), digits + ROOM - count, ROOM);
-    out->size += (size_t)count;
+static inline void append_count(struct buffer *out, uint64_t count) {
+    buffer_commit(out, write_count(buffer_reserve(out, 24), count));
 }
 
-static inline void append_count(struct buffer *out, uint64_t count) {
-    append_digits(out, count, 1);
+// Appends a value below `scale`, a power of ten, with as many digits as that has zeros.
+static inline void append_padded(struct buffer *out, uint64_t value, uint64_t scale) {
+    for (scale /= 10; scale > 1 && value < scale; scale /= 10)
+        buffer_append_byte(out, '0');
+    append_count(out, value);
 }
 
 static inline void append_integer(struct buffer *out, int128 value) {
@@ -33,15 +30,14 @@ static inline void append_integer(struct buffer *out, int128 value) {
         append_count(out, (uint64_t)size);
     } else {
         append_count(out, (uint64_t)(size / nineteen_zeros));
-        append_digits(out, (uint64_t)(size % nineteen_zeros), 19);
+        append_padded(out, (uint64_t)(size % nineteen_zeros), nineteen_zeros);
     }
 }
 
 // Most doubles were once short decimals, and finding those again is far cheaper than printf.
 static inline bool append_short_decimal(struct buffer *out, double value) {
     double size = value < 0 ? -value : value;
-    uint64_t scale = 10;
-    for (int places = 1; places <= 9 && size * (double)scale < 1e15; places++, scale *= 10) {
+    for (uint64_t scale = 10; scale <= 1000000000 && size * (double)scale < 1e15; scale *= 10) {
         uint64_t digits = (uint64_t)(size * (double)scale + 0.5);
         if ((double)digits / (double)scale != size)
             continue;
@@ -49,7 +45,7 @@ static inline bool append_short_decimal(struct buffer *out, double value) {
             buffer_append_byte(out, '-');
         append_count(out, digits / scale);
         buffer_append_byte(out, '.');
-        append_digits(out, digits % scale, places);
+        append_padded(out, digits % scale, scale);
         return true;
     }
     return false;

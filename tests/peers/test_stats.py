@@ -172,7 +172,7 @@ class Stats(unittest.TestCase):
         def width(line):
             return sum(1 + (unicodedata.east_asian_width(c) == "W") for c in line)
 
-        awkward = run("generate", "3", "200") + '{"%s":1e300}\n'.encode() % ("東京" * 60).encode()
+        awkward = run("generate", "3", "200") + b'{"%s":1e300}\n' % ("東京" * 60).encode()
         for data in (corpus("people"), corpus("posts"), awkward):
             text = run("ndstats", "--top", "*", data=data).decode()
             self.assertLessEqual(max(map(width, text.split("\n"))), 80)
