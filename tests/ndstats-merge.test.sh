@@ -148,7 +148,7 @@ sed 1d whole >headless
 expect_refusal 'cut' headless
 expect_refusal 'headless: a report was cut' whole headless
 sed '$s/..$//' whole >torn
-expect_refusal 'so the report was cut' torn
+expect_refusal 'the report was cut, or' torn
 
 begin 'reports that were made with different options are refused'
 report plain '{"a":1}'

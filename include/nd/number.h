@@ -61,6 +61,16 @@ static inline uint64_t nd_load_little_endian(const char *bytes) {
     return word;
 }
 
+// Eight bytes of text, with each digit turned into its value.
+static inline uint64_t nd_load_digits(const char *text) {
+    return nd_load_little_endian(text) ^ 0x3030303030303030;
+}
+
+// Marks the bytes of such a word that are another part of a number, or can follow one.
+static inline uint64_t nd_non_digits(uint64_t word) {
+    return word & 0xf0f0f0f0f0f0f0f0;
+}
+
 // The value of eight digits, one a byte, the first in the lowest byte. Each step joins
 // neighbours: 1 2 3 4 5 6 7 8 -> 12 34 56 78 -> 1234 5678 -> 12345678.
 static inline uint64_t nd_join_digits(uint64_t word) {
@@ -75,8 +85,8 @@ __attribute__((always_inline)) static inline const char *nd_append_digits(const 
                                                                           uint64_t *value) {
     static const uint32_t scale[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000};
     for (;; at += 8) {
-        uint64_t word = nd_load_little_endian(at) ^ 0x3030303030303030;
-        uint64_t others = word & 0xf0f0f0f0f0f0f0f0;
+        uint64_t word = nd_load_digits(at);
+        uint64_t others = nd_non_digits(word);
         if (others) {
             unsigned count = (unsigned)__builtin_ctzll(others) / 8;
             *value = *value * scale[count] + nd_join_digits(word << 8 << (56 - 8 * count));
@@ -212,6 +222,36 @@ nd_number_double(const struct nd_number *number) {
         return nd_scale_exactly(digits, (int)exponent) * signs[number->negative];
 #endif
     return nd_text_double(number->text, number->length);
+}
+
+// A quicker way to the double for the commonest floats: up to 15 digits, at most 7 of them before
+// the point, and no exponent. Returns false for any other number. Needs 16 bytes of padding.
+//
+// The digits are closed up over the point and filled to 16 with zeros, so that 12.5 is read as
+// 1250000000000000 / 1e14. Both are exact as doubles, and no branch depends on the length.
+__attribute__((always_inline)) static inline bool nd_short_float(const char *text, size_t length,
+                                                                 double *value) {
+    static const uint64_t window[4] = {UINT64_MAX, UINT64_MAX, 0, 0};
+    static const double divisors[2][8] = {{0, 1e15, 1e14, 1e13, 1e12, 1e11, 1e10, 1e9},
+                                          {0, -1e15, -1e14, -1e13, -1e12, -1e11, -1e10, -1e9}};
+    bool negative = *text == '-';
+    const char *first = text + negative;
+    size_t count = length - negative - 1;
+    uint64_t start = nd_load_digits(first);
+    uint64_t others = nd_non_digits(start);
+    unsigned point = (unsigned)__builtin_ctzll(others | 1ULL << 63) / 8;
+    if (first[point] != '.' || count > 15 || FLT_EVAL_METHOD != 0)
+        return false;
+    const char *mask = (const char *)window + 16 - count;
+    uint64_t before_point = (others ^ (others - 1)) >> 5;
+    uint64_t high = (start & before_point) | (nd_load_digits(first + 1) & ~before_point);
+    uint64_t low = nd_load_digits(first + 9) & nd_load_little_endian(mask + 8);
+    high &= nd_load_little_endian(mask);
+    if (nd_non_digits(high | low))
+        return false;
+    uint64_t digits = nd_join_digits(high) * 100000000 + nd_join_digits(low);
+    *value = (double)(int64_t)digits / divisors[negative][point];
+    return true;
 }
 
 static inline bool nd_word_fits_double(uint64_t word) {

@@ -92,26 +92,38 @@ __attribute__((cold)) static inline void add_huge(struct number_stats *stats, st
     stats->beyond_double += !number.integer || !nd_integer_fits_double(&number);
 }
 
-// Adds a number that stands in the parser's text.
-__attribute__((always_inline)) static inline void number_stats_add(struct number_stats *stats,
-                                                                   struct nd_text text) {
-    struct nd_number number = nd_number_read(text.data, text.size);
-    if (number.integer && !number.overlong) {
-        int128 sign = -(int128)number.negative;
-        int128 value = (number.digits ^ sign) - sign;
-        widen_integers(stats, value, value);
-        stats->integer_sum += value;
-        stats->beyond_double += !nd_word_fits_double(number.digits);
-        return;
-    }
-    double value = nd_number_double(&number);
-    if (number.integer || !isfinite(value)) {
-        add_huge(stats, text);
-        return;
-    }
+static inline void add_integer(struct number_stats *stats, uint64_t size, bool negative) {
+    int128 sign = -(int128)negative;
+    int128 value = (size ^ sign) - sign;
+    widen_integers(stats, value, value);
+    stats->integer_sum += value;
+    stats->beyond_double += !nd_word_fits_double(size);
+}
+
+static inline void add_float(struct number_stats *stats, double value) {
     widen_floats(stats, value, value);
     stats->float_sum += value;
     stats->float_count++;
+}
+
+// Adds a number that stands in the parser's text.
+__attribute__((always_inline)) static inline void number_stats_add(struct number_stats *stats,
+                                                                   struct nd_text text) {
+    double value = 0;
+    if (nd_short_float(text.data, text.size, &value)) {
+        add_float(stats, value);
+        return;
+    }
+    struct nd_number number = nd_number_read(text.data, text.size);
+    if (number.integer && !number.overlong) {
+        add_integer(stats, number.digits, number.negative);
+        return;
+    }
+    value = nd_number_double(&number);
+    if (number.integer || !isfinite(value))
+        add_huge(stats, text);
+    else
+        add_float(stats, value);
 }
 
 // Takes in the range of `other`, and nothing else.

@@ -128,7 +128,7 @@ static inline void report_reader_free(struct report_reader *reader) {
 
 static inline void refuse_report(const char *where_and_why, struct nd_text line) {
     fail(EXIT_BAD_DATA, "%s%s", where_and_why,
-         line.size ? "" : " (so the report was cut or damaged)");
+         line.size ? "" : "; the report was cut, or was not made with 'ndstats --json'");
 }
 
 static inline void read_report_file(struct report_reader *reader, struct records *records,

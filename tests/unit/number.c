@@ -15,7 +15,7 @@ static void expect(bool holds, const char *what, const char *text) {
 
 static struct nd_number read_padded(const char *text) {
     static char padded[2048];
-    (void)snprintf(padded, sizeof padded, "%s,1234567", text);
+    (void)snprintf(padded, sizeof padded, "%s,1.34567890123456", text);
     return nd_number_read(padded, strlen(text));
 }
 
@@ -30,6 +30,10 @@ static void check_against_libc(const char *text) {
     memcpy(&our_bits, &ours, sizeof ours);
     memcpy(&their_bits, &theirs, sizeof theirs);
     expect(our_bits == their_bits, "double", text);
+    if (nd_short_float(number.text, number.length, &ours)) {
+        memcpy(&our_bits, &ours, sizeof ours);
+        expect(!integer && our_bits == their_bits, "short float", text);
+    }
 
     errno = 0;
     int64_t signed_value, signed_wanted = strtoll(text, NULL, 10);
@@ -78,7 +82,7 @@ static void random_number(char *text, unsigned most_digits) {
 static void test_random_numbers(void) {
     char a[64], b[64];
     for (int i = 0; i < 30000; i++) {
-        random_number(a, 24);
+        random_number(a, i % 2 ? 24 : 16);
         check_against_libc(a);
 
         // Exactly halfway between two doubles, and just either side.
