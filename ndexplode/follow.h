@@ -30,6 +30,14 @@ static struct {
     struct buffer scratch;
 } follow;
 
+static inline bool is_opener(char c) {
+    return (c | 0x20) == '{'; // '[' is '{' less 0x20
+}
+
+static inline bool is_closer(char c) {
+    return (c | 0x20) == '}';
+}
+
 // Notes that a value starts, and returns the paths that lead to it.
 static inline path_set begin_value(char first) {
     path_set paths = follow.next;
@@ -146,10 +154,10 @@ static inline const uint32_t *skip_content(const uint32_t *mark, const uint32_t 
     const char *text = follow.document->parser.index.text;
     size_t skipped = follow.skipped;
     for (; mark < end; mark++) {
-        char c = text[*mark - 1] | 0x20; // '[' is '{' less 0x20, and ']' likewise
-        if (c == '}' && skipped == 0)
+        char c = text[*mark - 1];
+        if (is_closer(c) && skipped == 0)
             break;
-        skipped += (size_t)(c == '{') - (c == '}');
+        skipped += (size_t)is_opener(c) - is_closer(c);
     }
     follow.skipped = skipped;
     return mark;
@@ -197,37 +205,44 @@ static inline void end_piece(size_t from) {
         take_gathered_token(false);
 }
 
+// Acts on the separator before `mark`. Returns the last mark that it has dealt with.
+static inline const uint32_t *take_separator(const uint32_t *mark, const uint32_t *end) {
+    char separator = follow.document->parser.index.text[*mark - 1];
+    if (separator == ',') {
+        struct frame *frame = &follow.frames[follow.depth - 1];
+        if (!frame->is_array)
+            return mark;
+        frame->index++;
+        expect_element(frame);
+        return elements_are_lines() ? write_elements(mark, end) : mark;
+    }
+    if (is_opener(separator))
+        open_container(*mark - 1);
+    else if (is_closer(separator))
+        close_container(*mark - 1);
+    return mark;
+}
+
 static inline void follow_piece(struct document *document) {
     const struct nd_index *index = &document->parser.index;
+    const char *text = index->text;
     const uint32_t *end = index->marks + index->mark_count;
     size_t from = 0;
     follow.document = document;
     for (const uint32_t *mark = index->marks + 1; mark < end; mark++) {
-        bool skipping = is_skipping();
-        if (skipping && (mark = skip_content(mark, end)) == end)
-            break;
-        size_t at = *mark - 1;
-        char separator = index->text[at];
-        if (follow.token.earlier.size > 0) {
-            gather_token(at);
-            take_gathered_token(separator == ':');
-        } else if (!skipping) {
-            take_token(from, at, separator == ':');
+        if (is_skipping()) {
+            mark = skip_content(mark, end);
+            if (mark == end)
+                break;
+        } else if (follow.token.earlier.size > 0) {
+            gather_token(*mark - 1);
+            take_gathered_token(text[*mark - 1] == ':');
+        } else {
+            take_token(from, *mark - 1, text[*mark - 1] == ':');
         }
-        if (separator == ',') {
-            struct frame *frame = &follow.frames[follow.depth - 1];
-            frame->index++;
-            if (frame->is_array)
-                expect_element(frame);
-            if (frame->is_array && elements_are_lines())
-                mark = write_elements(mark, end);
-        } else if ((separator | 0x20) == '{') {
-            open_container(at);
-        } else if ((separator | 0x20) == '}') {
-            close_container(at);
-        }
+        mark = take_separator(mark, end);
         // Between documents there is no separator, so the first byte of a scalar is marked instead.
-        from = follow.depth == 0 && (separator | 0x20) != '}' ? at : *mark;
+        from = *mark - (follow.depth == 0 && !is_closer(text[*mark - 1]));
     }
     end_piece(from);
 }

@@ -10,17 +10,15 @@ enum { SPOOL_STEP = 128 * 1024 };
 // Starts as {0}. To fill it, append to `buffer` and call spool_spill() now and then.
 struct spool {
     struct buffer buffer;
-    size_t taken; // of the buffer
-    bool has_file;
-    int fd;
+    size_t taken;       // of the buffer
+    int fd;             // open while anything is stored
     uint64_t stored;    // in the file
     uint64_t read_back; // of those
 };
 
 static inline void spool_store(struct spool *spool, struct nd_text bytes) {
-    if (!spool->has_file)
+    if (spool->stored == 0 && bytes.size > 0)
         spool->fd = open_spool();
-    spool->has_file = true;
     if (!try_write(spool->fd, bytes.data, bytes.size))
         fail_system("write a scratch file in", spool_folder());
     spool->stored += bytes.size;
@@ -84,7 +82,7 @@ static inline void spool_take_string(struct spool *spool, struct buffer *out) {
 
 // Gives the disk space back, and turns to filling again.
 static inline void spool_clear(struct spool *spool) {
-    if (spool->stored > 0 && (ftruncate(spool->fd, 0) != 0 || lseek(spool->fd, 0, SEEK_SET) != 0))
+    if (spool->stored > 0 && close(spool->fd) != 0 && errno != EINTR)
         fail_system("write a scratch file in", spool_folder());
     spool->buffer.size = spool->taken = 0;
     spool->stored = spool->read_back = 0;

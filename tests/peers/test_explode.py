@@ -1,12 +1,12 @@
 """ndexplode and ndfetch on random documents, against a model that stands on Python's parser."""
 
-import gzip
 import json
 import random
 import re
 import subprocess
 import tempfile
 import unittest
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -138,10 +138,23 @@ def random_input(rng):
     return text.encode()
 
 
+def gzip_member(rng, data):
+    """Flushes end blocks at any bit, and some of the blocks are empty."""
+    packer = zlib.compressobj(rng.choice([0, 1, 9]), wbits=31)
+    flushes = [zlib.Z_BLOCK, zlib.Z_PARTIAL_FLUSH, zlib.Z_SYNC_FLUSH]
+    parts = [
+        packer.compress(part) + packer.flush(rng.choice(flushes)) for part in cut(rng, data, 20)
+    ]
+    return b"".join(parts) + packer.flush()
+
+
+def cut(rng, data, most):
+    cuts = [0, *sorted(rng.choices(range(len(data) + 1), k=rng.randrange(most))), len(data)]
+    return [data[a:b] for a, b in zip(cuts, cuts[1:], strict=False)]
+
+
 def in_members(rng, data):
-    cuts = [0, *sorted(rng.choices(range(len(data)), k=rng.randrange(4))), len(data)]
-    parts = [data[a:b] for a, b in zip(cuts, cuts[1:], strict=False)]
-    return b"".join(gzip.compress(part, rng.choice([0, 1, 9])) for part in parts)
+    return b"".join(gzip_member(rng, part) for part in cut(rng, data, 4))
 
 
 class RandomDocuments(unittest.TestCase):
