@@ -162,6 +162,9 @@ for script in 's/"format":1/"format":2/' 's/"window":"..../"window":"AAAA/' 's/"
     expect_status 1
     expect_err_has 'damaged:1: '
 done
+tr -d '\n' <points >unended
+run ndfetch --checkpoints unended doc.gz in
+expect_out 12345
 index 35:9
 run ndfetch --checkpoints points doc.gz in
 expect_status 1
