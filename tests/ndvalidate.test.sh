@@ -45,6 +45,7 @@ refuses '{"a":-Infinity}\n' 1:7 Infinity
 refuses '{"a":1,}\n' 1:8 'trailing comma'
 refuses '[1,]\n' 1:4 'trailing comma'
 refuses "{'a':1}\n" 1:2 'single quotes'
+refuses '<!DOCTYPE html>\n' 1:1 HTML
 refuses '{"a":None}\n' 1:6 Python
 refuses '{"a":1} // one\n' 1:9 comments
 refuses '\140\140\140json\n{"a":1}\n' 1:1 'code fence'

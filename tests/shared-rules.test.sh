@@ -71,7 +71,7 @@ for tool in $parsers ndsplit ndexplode; do
     reads_like "$tool" "$CASES/crlf-blank.ndjson" three
 
     begin "$tool: another format is named, with the way to read it"
-    for entry in '\050\265\057\375:zstd -dc' '\3757zXZ\0:xz -dc' 'BZh91AY:bzip2 -dc' \
+    for entry in '\050\265\057\375:zstd -dc' '\3757zXZ\0:xz -dc' 'BZh91AY&SY:bzip2 -dc' \
         'PK\003\004:unzip -p' '\377\376{\0}\0:iconv -f UTF-16 ' '{\0}\0\n\0:iconv -f UTF-16LE'; do
         # shellcheck disable=SC2059 # the escapes in the format are the test data
         printf "${entry%%:*}" >in

@@ -9,9 +9,12 @@
 
 enum { MAGIC_SIZE = 4 };
 
+static inline bool has_bytes_at(struct nd_text text, size_t at, const char *bytes, size_t size) {
+    return text.size >= at + size && memcmp(text.data + at, bytes, size) == 0;
+}
+
 static inline bool starts_with(struct nd_text text, const char *prefix) {
-    size_t size = strlen(prefix);
-    return text.size >= size && memcmp(text.data, prefix, size) == 0;
+    return has_bytes_at(text, 0, prefix, strlen(prefix));
 }
 
 // Without a byte order mark, wide text shows by the zeros around its first ASCII characters.
@@ -38,16 +41,16 @@ static inline const char *foreign_format(struct nd_text start) {
         {"\x28\xb5\x2f\xfd", "zstd data; pipe it from 'zstd -dc'"},
         {"\x50\x2a\x4d\x18", "zstd data; pipe it from 'zstd -dc'"},
         {"\xfd\x37\x7a\x58", "xz data; pipe it from 'xz -dc'"},
-        {"BZh", "bzip2 data; pipe it from 'bzip2 -dc'"},
         {"\x04\x22\x4d\x18", "lz4 data; pipe it from 'lz4 -dc'"},
         {"PK\3\4", "a zip archive; pipe it from 'unzip -p'"},
-        {"PAR1", "a Parquet file, not JSON"},
+        {"PAR1\x15", "a Parquet file, not JSON"},
     };
-    enum { TAR_MAGIC_AT = 257 };
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
         if (starts_with(start, formats[i][0]))
             return formats[i][1];
-    if (start.size >= TAR_MAGIC_AT + 6 && memcmp(start.data + TAR_MAGIC_AT - 1, "\0ustar", 6) == 0)
+    if (starts_with(start, "BZh") && has_bytes_at(start, 4, "1AY&SY", 6))
+        return "bzip2 data; pipe it from 'bzip2 -dc'";
+    if (has_bytes_at(start, 256, "\0ustar", 6))
         return "a tar archive; pipe it from 'tar -xOf'";
     return wide_text(start);
 }

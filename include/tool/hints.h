@@ -35,6 +35,7 @@ static inline const char *cause_by_token(struct nd_text rest) {
         {"//", comment},
         {"/*", comment},
         {"#", comment},
+        {"<", "HTML or XML, such as a server's error page; fetch with 'curl -fL'"},
         {"'", "JSON takes double quotes, not single quotes"},
         {"\xe2\x80\x9c", "JSON takes straight double quotes, not curly ones"},
         {"\xc2\xa0", "a no-break space; JSON takes plain spaces"},

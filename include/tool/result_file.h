@@ -50,7 +50,7 @@ static inline int open_unnamed_beside(const char *name, mode_t mode) {
     struct buffer folder = {0};
     buffer_printf(&folder, "%.*s.", folder_length(name), name);
     if (access("/proc/self/fd", F_OK) == 0)
-        fd = open(folder.data, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+        fd = open(folder.data, O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
     buffer_free(&folder);
 #else
     (void)name, (void)mode;
@@ -149,8 +149,8 @@ static inline const char *spool_folder(void) {
 static inline int open_spool(void) {
     struct buffer name = {0};
     buffer_printf(&name, "%s/%s-XXXXXX", spool_folder(), messages.program);
-    int fd = mkstemp(name.data);
-    if (fd < 0 || unlink(name.data) != 0)
+    int fd = open_unnamed_beside(name.data, 0600);
+    if (fd < 0 && ((fd = mkstemp(name.data)) < 0 || unlink(name.data) != 0))
         fail_system("create a scratch file in", spool_folder());
     fcntl(fd, F_SETFD, FD_CLOEXEC);
     buffer_free(&name);
