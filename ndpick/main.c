@@ -9,7 +9,7 @@ enum { OPTION_IN = LONG_OPTION, OPTION_CSV, OPTION_TSV, OPTION_NO_HEADER, OPTION
 static const struct option_spec options[] = {
     {'f', "fields", "PATHS", "write these columns: id,who=user.name,tags[]"},
     {'x', "exclude", "PATHS", "keep the record, and drop these"},
-    {'w', "where", "COND", "keep rows with PATH, or PATH = != < <= > >= ~ !~ VALUE"},
+    {'w', "where", "COND", "keep rows where it holds: email, age>=18, name~^A"},
     {OPTION_IN, "in", "PATH=FILE", "keep rows where PATH is one of the lines of FILE"},
     {'n', "rows", "N", "stop after N rows"},
     {OPTION_CSV, "csv", NULL, "write the columns as CSV"},

@@ -9,9 +9,9 @@ enum { DEFAULT_RECORDS = 1000000, RUN_SIZE = 256 * 1024 };
 static const struct option_spec options[] = {
     {'l', "lines", "N", "put N records in a part (1000000)"},
     {'C', "line-bytes", "SIZE", "put at most SIZE bytes of whole records in a part"},
-    {'o', "output", "PREFIX", "name the parts PREFIX000000.ndjson and so on (part-)"},
+    {'o', "output", "PREFIX", "write PREFIX000000.ndjson and so on (part-)"},
     {'z', "gzip", NULL, "compress each part"},
-    {OPTION_FILTER, "filter", "CMD", "pipe each part to CMD, with $FILE set to PREFIX000000"},
+    {OPTION_FILTER, "filter", "CMD", "pipe each part to CMD, with its name in $FILE"},
     {OPTION_FORCE, "force", NULL, "replace all old parts with this prefix"},
     {0},
 };

@@ -13,8 +13,9 @@ wait_for() {
     until "$@" 2>/dev/null || [ $((tries += 1)) -gt 1000 ]; do sleep 0.02; done
 }
 
-has_draft() {
-    [ -n "$(find . -name '.ndsplit-*')" ]
+# long_lines COUNT: 100 bytes each. More than a pipe holds proves that ndsplit has begun on them.
+long_lines() {
+    awk -v n="$1" 'BEGIN { for (i = 0; i < n; i++) printf "%099d\n", i }'
 }
 
 # start_slow_run ARGUMENT...: runs ndsplit as $pid on a pipe, which we hold open as file 3.
@@ -172,8 +173,7 @@ expect_lines part-000000.ndjson 1
 
 begin 'a part never replaces a file that appears meanwhile'
 start_slow_run
-echo 1234 >&3
-wait_for has_draft
+long_lines 30000 >&3
 echo mine >part-000000.ndjson
 exec 3>&-
 run wait "$pid"
@@ -182,10 +182,8 @@ expect_lines part-000000.ndjson mine
 
 for signal in TERM KILL; do
     begin "SIG$signal leaves only whole parts, and a rerun succeeds"
-    start_slow_run -l 2
-    printf '1\n2\n3\n' >&3
-    wait_for test -s "$OUT.slow"
-    wait_for has_draft
+    start_slow_run -l 30001
+    long_lines 60000 >&3
     kill -s "$signal" "$pid"
     run wait "$pid"
     exec 3>&-
@@ -231,13 +229,13 @@ run ndsplit --filter 'kill -s KILL $$' in
 expect_status 2
 
 begin 'a filter need not read all of its part'
-awk 'BEGIN { for (i = 0; i < 40000; i++) printf "%0100d\n", i }' >in
-run ndsplit -l 20k --filter 'head -n 1 | cut -c 96-' in
+long_lines 40000 >in
+run ndsplit -l 20k --filter 'head -n 1 | cut -c 95-' in
 expect_status 0
 expect_out 00000 20000
 
 begin 'a closed pipe ends the run quietly, also through a filter'
-awk 'BEGIN { for (i = 0; i < 40000; i++) printf "%0100d\n", i }' >in
+long_lines 40000 >in
 run sh -c '{ ndsplit --filter cat in; echo $? >status; } | head -n 1'
 expect_no_err
 expect_lines status 141

@@ -16,7 +16,10 @@ ROWS = [
         for shape in (*SHAPES, "tiny", "huge", "small")
     ),
     race("ndsplit -l, small parts", "logs", "-l 200 in.json", "-l 200 in.json"),
-    *(race("ndsplit -C", shape, "-C 16M in.json", "-C 16M in.json") for shape in ("people", "tiny")),
+    *(
+        race("ndsplit -C", shape, "-C 16M in.json", "-C 16M in.json")
+        for shape in ("people", "tiny")
+    ),
     race("ndsplit -l, pipe", "logs", "-l 50000 < <(cat in.json)", "-l 50000 < <(cat in.json) -"),
     race(
         "ndsplit --filter",
