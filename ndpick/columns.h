@@ -13,18 +13,19 @@ struct column {
 // Starts as {0}.
 struct columns {
     struct path_list paths;
+    struct set names;
     struct column *list;
     struct buffer array;
 };
 
 // Call this once all paths are known.
 static inline void prepare_columns(struct columns *columns, struct path_trie *trie) {
-    struct set names = {0};
+
     columns->list = allocate(columns->paths.count, sizeof *columns->list);
     for (size_t i = 0; i < columns->paths.count; i++) {
         const struct path *path = &columns->paths.paths[i];
         struct column *column = &columns->list[i];
-        if (set_add(&names, path->name) != i)
+        if (set_add(&columns->names, path->name) != i)
             fail_usage("two columns are named %.*s; rename one, as in other=%.*s",
                        (int)path->name.size, path->name.data, (int)path->text.size,
                        path->text.data);
@@ -33,7 +34,6 @@ static inline void prepare_columns(struct columns *columns, struct path_trie *tr
         buffer_append_quoted(&column->label, path->name);
         buffer_append_byte(&column->label, ':');
     }
-    set_free(&names);
 }
 
 static inline struct nd_text join_as_array(struct buffer *array, struct text_list matches) {

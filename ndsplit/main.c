@@ -132,7 +132,8 @@ static void split_file(const char *name) {
                    "%s:%" PRIu64 ":%zu: record longer than %zu bytes: raise --max-record, or for "
                    "one big array or document use ndexplode",
                    name, count + 1, settings.max_record + 1, settings.max_record);
-    if (in->status == EXIT_BAD_DATA) // as in every tool, the records before the damage are kept
+    // As in every tool, the records before the damage are kept. A command has had some already.
+    if (in->status == EXIT_BAD_DATA || (in->status != EXIT_SUCCESS && part.command))
         end_part();
     input_check_whole(in);
     input_close(in);
@@ -144,9 +145,9 @@ static void flush_part(void) {
 
 int main(int argc, char **argv) {
     read_options(argc, argv);
-    names_open(&names);
     struct operands inputs = operands_open(argv + optind);
     require_operands(&inputs);
+    names_open(&names);
     check_old_parts(&names, &inputs, force);
     if (part.command) // it may be waiting for the records, whereas a file has no reader yet
         on_idle(flush_part);

@@ -78,6 +78,13 @@ keeps 'v~^[0-9]{2}-?[0-9]{7}$' '"11-1111111"' 111111111 '"\u00311-1111111"'
 keeps 'v!~1{4}' '"11-111"'
 keeps 'v~1.x$|-111$' '"11-111"' '"111111111\u0000x"'
 
+begin 'regular expressions see whole characters'
+values '"é"' '"éé"' '"ü"' '"東京"' '"🙂"' '"\u0000"' '"e"'
+keeps 'v~^.$' '"é"' '"ü"' '"🙂"' '"\u0000"' '"e"'
+keeps 'v~[èé]' '"é"' '"éé"'
+keeps 'v~^é{2}$|^[一-龥]+$' '"éé"' '"東京"'
+keeps 'v~^[^a-zé[:cntrl:]]$' '"ü"' '"🙂"'
+
 begin 'a search through a long string takes one pass'
 {
     printf '{"v":"@'
@@ -118,7 +125,10 @@ refuses 'a~b)' '   ^'
 refuses 'a~[b' '    ^'
 refuses 'a~*.gz' '  ^'
 refuses 'a~x\d' '    ^'
-refuses 'a~[z-a]' '  ^'
+refuses 'a~[z-a]' '   ^'
+refuses 'a~[[:word:]]' '   ^'
+refuses 'a~b{x}' '    ^'
+refuses 'a~b{2,1}' '  ^'
 
 begin '--in is = with any line of a file'
 values '"a"' '"\u0062"' '"c"' 7 7.0 '"7"' '"7.0"' 100 '"100"' 0.5 -0 null true '""' 9007199254740992
@@ -127,6 +137,13 @@ run ndpick --in v=list -f v --csv --no-header in
 expect_status 0
 expect_out a b 7 7.0 7 100 0.5 -0 '""'
 expect_no_err
+
+begin 'a list of quoted values that finds nothing earns a warning'
+values '"a"'
+echo '"a"' >list
+run ndpick --in v=list in
+expect_no_out
+expect_err_has 'taken as typed, here "a"'
 
 begin '--in takes any match, a list on stdin, and an empty list'
 values '[1,2]' '[3]'

@@ -193,8 +193,8 @@ expect_status 0
 expect_out "'@t" "'=1+1" "\"'=A1,B\"" "'+x" "'-2+3" "'	x" "'-" -1.5e3 +15550100 -4 a=b
 expect_err_has 'before 7 strings'
 expect_err_has --verbatim
-gives =1+1 -n 1 --csv --verbatim --no-header -f @t
-gives =1+1 -n 1 --tsv --no-header -f @t
+gives '=1+1' -n 1 --csv --verbatim --no-header -f @t
+gives '=1+1' -n 1 --tsv --no-header -f @t
 
 begin 'changed cells are reported even if the run then fails'
 given '{"t":"=x"}' 'junk'

@@ -130,11 +130,17 @@ static inline void adopt_indexed(struct trie_node *node, struct trie_node *child
     }
 }
 
-// Finds or makes the child for a step.
-static inline struct trie_node *child_for(struct trie_node *node, const struct step *step) {
+static inline struct trie_node *existing_child(const struct trie_node *node,
+                                               const struct step *step) {
+    if (step->kind == STEP_KEY)
+        return look_up_child(node, step->key);
     for (size_t i = 0; i < node->children.count; i++)
         if (step_equal(&node->children.nodes[i]->step, step))
             return node->children.nodes[i];
+    return NULL;
+}
+
+static inline struct trie_node *new_child(struct trie_node *node, const struct step *step) {
     struct trie_node *child = allocate(1, sizeof *child);
     child->step = *step;
     child->repeats = node->repeats || step_repeats(step);
@@ -155,8 +161,10 @@ static inline struct trie_node *child_for(struct trie_node *node, const struct s
 // Returns the node at which the path ends.
 static inline struct trie_node *path_trie_add(struct path_trie *trie, const struct path *path) {
     struct trie_node *node = &trie->root;
-    for (size_t i = 0; i < path->step_count; i++)
-        node = child_for(node, &path->steps[i]);
+    for (size_t i = 0; i < path->step_count; i++) {
+        struct trie_node *child = existing_child(node, &path->steps[i]);
+        node = child ? child : new_child(node, &path->steps[i]);
+    }
     node->ends = true;
     if (path->step_count > trie->depth)
         trie->depth = (unsigned)path->step_count;

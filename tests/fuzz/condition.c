@@ -29,7 +29,8 @@ static void try_paths(const char *argument) {
         check_mistake(&in);
     for (size_t i = 0; !in.error && i < list.count; i++) {
         check_reads_back(&list.paths[i]);
-        require(path_trie_add(&trie, &list.paths[i]) == path_trie_add(&trie, &list.paths[i]));
+        const struct trie_node *node = path_trie_add(&trie, &list.paths[i]);
+        require(node->ends && path_trie_add(&trie, &list.paths[i]) == node);
     }
     trie_node_free(&trie.root);
     path_list_free(&list);

@@ -4,6 +4,7 @@ import csv
 import json
 
 import pandas
+
 from scratch import ScratchCase
 
 # For each shape, ndpick's options and the jq program that means the same.
@@ -27,7 +28,7 @@ JOBS = {
     },
     "logs": {
         "-f ts,status,ms": "{ts, status, ms}",
-        "-w 'ms>=25.5' -w 'ts<2010-06' -w user": 'select(.ms >= 25.5 and .ts < "2010-06" and .user)',
+        "-w 'ms>=9.5' -w 'ts<2010-' -w user": 'select(.ms >= 9.5 and .ts < "2010-" and .user)',
     },
     "numbers": {
         "-f id,properties": "{id, properties}",

@@ -18,13 +18,14 @@ static bool read_csv(struct nd_text cell, struct buffer *out) {
 }
 
 static bool read_tsv(struct nd_text cell, struct buffer *out) {
-    static const char letters[] = "tnr\\";
+    static const char letters[] = {'t', 'n', 'r', '\\'};
     for (size_t i = 0; i < cell.size; i++) {
         char c = cell.data[i];
         if (c == '\t' || c == '\n' || c == '\r')
             return false;
         if (c == '\\') {
-            const char *letter = ++i < cell.size ? memchr(letters, cell.data[i], 4) : NULL;
+            const char *letter =
+                ++i < cell.size ? memchr(letters, cell.data[i], sizeof letters) : NULL;
             if (!letter)
                 return false;
             c = "\t\n\r\\"[letter - letters];

@@ -1,10 +1,11 @@
-// The short cuts around regexec() never change its answer.
+// Rewriting an expression, and the short cuts around regexec(), never change its answer.
 #include "tool/pattern.h"
 #include "generate.h"
 
 static void generate_expression(struct buffer *out, int depth) {
-    static const char *const atoms[] = {"a",   "b",    "c",    "ab",           ".",    "\\.",
-                                        "\\|", "[ab]", "[]|]", "[[:alpha:](]", "[^a]", "]"};
+    static const char *const atoms[] = {
+        "a",    "b", "ab", ".",  "\\.",   "\\|",   "[ab]",   "[]|]",    "[[:punct:]a]",
+        "[^a]", "]", "x",  "yz", "[x-y]", "[^y-]", "[b-x^]", "[^]x-z]", "[[.-.][=a=]]"};
     static const char *const repeats[] = {"",  "",  "",    "",     "",     "*",
                                           "+", "?", "{2}", "{1,}", "{0,1}"};
     for (size_t branches = 1 + random_below(4) / 3; branches > 0; branches--) {
@@ -24,8 +25,22 @@ static void generate_expression(struct buffer *out, int depth) {
     }
 }
 
+// libc gets x, y and z where we get characters of two, three and four bytes.
+static const char *widened(struct buffer *out, const char *text) {
+    static const char *const wide[] = {"é", "東", "🙂"};
+    out->size = 0;
+    buffer_printf(out, "%s", "");
+    for (; *text; text++)
+        if (*text >= 'x' && *text <= 'z')
+            buffer_printf(out, "%s", wide[*text - 'x']);
+        else
+            buffer_printf(out, "%c", *text);
+    return out->data;
+}
+
 static bool agrees_with_libc(const char *expression) {
-    struct scanner in = scan_argument(expression);
+    static struct buffer wide_expression, wide_text;
+    struct scanner in = scan_argument(widened(&wide_expression, expression));
     struct pattern pattern;
     regex_t plain;
     if (regcomp(&plain, expression, REG_EXTENDED | REG_NOSUB) != 0)
@@ -34,8 +49,9 @@ static bool agrees_with_libc(const char *expression) {
     for (int round = 0; passed && round < 40; round++) {
         char text[8] = {0};
         for (size_t size = random_below(sizeof text); size-- > 0;)
-            text[size] = "aaabbc.|]("[random_below(10)];
-        passed = pattern_matches(&pattern, (struct nd_text){text, strlen(text)}) ==
+            text[size] = "aaabb.]^-xxyyz"[random_below(14)];
+        widened(&wide_text, text);
+        passed = pattern_matches(&pattern, buffer_text(&wide_text)) ==
                  (regexec(&plain, text, 0, NULL, 0) == 0);
         if (!passed)
             printf("# %s on '%s'\n", expression, text);
@@ -43,6 +59,40 @@ static bool agrees_with_libc(const char *expression) {
     pattern_free(&pattern);
     regfree(&plain);
     return passed;
+}
+
+static uint32_t random_code(void) {
+    static const uint32_t near[] = {0xc0, 0x800, 0x1000, 0x10000, 0x40000, LAST_CODE - 63};
+    return (uint32_t)(ONE_OF(near) - 64 + random_below(128));
+}
+
+static bool range_is_exact(uint32_t low, uint32_t high, bool negated) {
+    char expression[16] = "[^";
+    char *end = nd_write_utf8(expression + 1 + negated, low);
+    *end = '-';
+    *nd_write_utf8(end + 1, high) = ']';
+    struct scanner in = scan_argument(expression);
+    struct pattern pattern;
+    bool passed = scan_pattern(&in, &pattern);
+    for (int round = 0; passed && round < 200; round++) {
+        char text[4];
+        uint32_t code = random_code();
+        size_t size = (size_t)(nd_write_utf8(text, code) - text);
+        passed = pattern_matches(&pattern, (struct nd_text){text, size}) ==
+                 ((code >= low && code <= high) != negated);
+    }
+    pattern_free(&pattern);
+    return passed;
+}
+
+static bool ranges_are_exact(void) {
+    for (int round = 0; round < 30; round++) {
+        uint32_t a = random_code();
+        uint32_t b = random_code();
+        if (!range_is_exact(a < b ? a : b, a < b ? b : a, round % 2))
+            return false;
+    }
+    return true;
 }
 
 static bool answers_stay_right(void) {
@@ -69,6 +119,7 @@ int main(void) {
     }
     buffer_free(&expression);
     report("random expressions match as libc says", passed);
+    report("a range holds just the characters between its ends", ranges_are_exact());
     report("more distinct texts than are remembered", answers_stay_right());
     return 0;
 }
