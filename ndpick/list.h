@@ -19,8 +19,22 @@ static inline void add_list_condition(struct condition_list *list, struct path_t
     condition->test = LISTED;
 }
 
-// Such a line would never match, and the rows that it should have kept would go unnoticed.
-static inline const char *fault_in_list(struct nd_text value) {
+struct list_reader {
+    const char *name;
+    uint64_t line_number;
+    bool warned;
+};
+
+// Files that were joined have a BOM on a later line, and Windows' copy leaves a ^Z at the end.
+static inline struct nd_text listed_value(struct nd_text line) {
+    struct nd_text value = line_content(line);
+    if (starts_with(value, BOM))
+        value = (struct nd_text){value.data + strlen(BOM), value.size - strlen(BOM)};
+    value.size -= value.size > 0 && value.data[value.size - 1] == '\x1a';
+    return value;
+}
+
+static inline const char *fault_in_value(struct nd_text value) {
     if (!padded_holds(value, '\r', '\0') && is_utf8(value))
         return NULL;
     if (memchr(value.data, '\0', value.size))
@@ -30,20 +44,33 @@ static inline const char *fault_in_list(struct nd_text value) {
     return "not UTF-8; if this is Latin-1 text, convert it with 'iconv -f CP1252 -t UTF-8'";
 }
 
-// Takes the values of whole lines, and counts the lines.
-static inline void add_values(struct value_set *set, struct nd_text run, const char *name,
-                              uint64_t *line_number) {
+// A value that is not what its writer meant never matches, and the lost rows would go unnoticed.
+static inline void check_value(struct list_reader *reader, struct nd_text value) {
+    const char *fault = fault_in_value(value);
+    if (fault)
+        fail(EXIT_BAD_DATA, "%s:%" PRIu64 ": %s", reader->name, reader->line_number, fault);
+    char first = value.data[0];
+    char last = value.data[value.size - 1];
+    bool quoted = first == '"' && last == '"';
+    if (reader->warned || (!quoted && !nd_is_space(first) && !nd_is_space(last)))
+        return;
+    note("%s:%" PRIu64 ": warning: the %s around this value count as part of it", reader->name,
+         reader->line_number, quoted ? "quotes" : "spaces");
+    reader->warned = true;
+}
+
+static inline void add_values(struct list_reader *reader, struct value_set *set,
+                              struct nd_text run) {
     struct nd_text values[VALUE_BATCH];
     size_t count = 0;
     while (run.size > 0) {
         struct nd_text line = {run.data, first_line_size(run)};
+        struct nd_text value = listed_value(line);
         run = (struct nd_text){run.data + line.size, run.size - line.size};
-        ++*line_number;
-        if (!is_blank_line(line.data)) {
-            values[count] = line_content(line);
-            const char *fault = fault_in_list(values[count++]);
-            if (fault)
-                fail(EXIT_BAD_DATA, "%s:%" PRIu64 ": %s", name, *line_number, fault);
+        reader->line_number++;
+        if (value.size > 0 && !is_blank_line(value.data)) {
+            check_value(reader, value);
+            values[count++] = value;
         }
         if (count == VALUE_BATCH || run.size == 0) {
             value_set_add(set, values, count);
@@ -54,14 +81,15 @@ static inline void add_values(struct value_set *set, struct nd_text run, const c
 
 static inline void read_list(struct value_set *set, const char *name) {
     static struct lines lines;
-    uint64_t line_number = 0;
+    struct list_reader reader = {.name = name};
     lines_open(&lines, name);
     for (struct nd_text run; (run = lines_peek(&lines, ND_PIECE, settings.max_record)).size > 0;) {
-        add_values(set, run, name, &line_number);
+        add_values(&reader, set, run);
         input_take(&lines.input, run.size);
     }
     if (lines.too_long)
-        fail(EXIT_BAD_DATA, "%s:%" PRIu64 ": line longer than --max-record", name, line_number + 1);
+        fail(EXIT_BAD_DATA, "%s:%" PRIu64 ": line longer than --max-record", name,
+             reader.line_number + 1);
     input_check(&lines.input);
     input_close(&lines.input);
 }

@@ -32,7 +32,7 @@ struct amount {
     uint64_t bytes;
 };
 
-static struct names names = {.prefix = "part-"};
+static struct names names;
 static struct part part;
 static struct amount limit;
 static struct amount held; // by the current part
@@ -45,6 +45,7 @@ static uint64_t positive(const char *option, uint64_t amount) {
 }
 
 static void read_options(int argc, char **argv) {
+    names.prefix = "part-";
     for (int id = 0; (id = next_option(&ndsplit, argc, argv)) != -1;) {
         if (id == 'l')
             limit.records = positive("-l", parse_count("-l", optarg));

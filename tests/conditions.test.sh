@@ -76,6 +76,7 @@ begin 'regular expressions see decoded text, and numbers as written'
 values '"11-1111111"' 111111111 '"11-111"' '"\u00311-1111111"' '"111111111\n"' '"111111111\u0000x"'
 keeps 'v~^[0-9]{2}-?[0-9]{7}$' '"11-1111111"' 111111111 '"\u00311-1111111"'
 keeps 'v!~1{4}' '"11-111"'
+keeps 'v~[[.-.][=x=]]1{3}$' '"11-111"'
 keeps 'v~1.x$|-111$' '"11-111"' '"111111111\u0000x"'
 
 begin 'regular expressions see whole characters'
@@ -138,12 +139,16 @@ expect_status 0
 expect_out a b 7 7.0 7 100 0.5 -0 '""'
 expect_no_err
 
-begin 'a list of quoted values that finds nothing earns a warning'
-values '"a"'
-echo '"a"' >list
+begin 'quotes or spaces around a listed value stay, with one warning'
+values '"a"' '"b"' '"b "'
+lines a '"b"' '"c"' >list
 run ndpick --in v=list in
-expect_no_out
-expect_err_has 'taken as typed, here "a"'
+expect_out '{"v":"a"}'
+expect_err 'ndpick: list:2: warning: the quotes around this value count as part of it'
+lines 'b ' >list
+run ndpick --in v=list in
+expect_out '{"v":"b "}'
+expect_err_has 'list:1: warning: the spaces'
 
 begin '--in takes any match, a list on stdin, and an empty list'
 values '[1,2]' '[3]'
@@ -160,6 +165,10 @@ printf '\357\273\277a\r\n\r\né\r\nc' >list
 run ndpick --in v=list in
 expect_status 0
 expect_out '{"v":"a"}' '{"v":"é"}' '{"v":"c"}'
+printf '\357\273\277a\r\n\357\273\277c\r\nd\032' >list
+run ndpick --in v=list in
+expect_out '{"v":"a"}' '{"v":"c"}' '{"v":"d"}'
+expect_no_err
 
 begin 'a list in another encoding, or with other line ends, gets a message'
 values '"a"'

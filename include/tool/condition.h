@@ -132,15 +132,14 @@ static inline bool condition_accepts(struct condition *condition, struct nd_text
 // condition that is well formed and never true.
 static inline void warn_about_condition(const struct condition *condition) {
     struct nd_text path = condition->path.text;
-    const struct set *list = &condition->listed.texts;
-    struct nd_text value = list->count > 0 ? set_text(list, 0) : buffer_text(&condition->value);
+    struct nd_text value = buffer_text(&condition->value);
     if (condition->container)
         note("warning: %s cannot be true of %s; %.*s%s stands for the values in it",
              condition->text, condition->container == '[' ? "an array" : "an object",
              condition->path.step_count ? (int)path.size : 0, path.data,
              condition->container == '[' ? "[]" : ".*");
-    if (!condition->ever_true && condition->node->seen && value.size > 0 &&
-        strchr("=~<>\"' ", *value.data))
+    if (condition->test != LISTED && !condition->ever_true && condition->node->seen &&
+        value.size > 0 && strchr("=~<>\"' ", *value.data))
         note("warning: %s found nothing; a value is taken as typed, here %.*s", condition->text,
              (int)value.size, value.data);
 }

@@ -3,9 +3,9 @@
 #include "generate.h"
 
 static void generate_expression(struct buffer *out, int depth) {
-    static const char *const atoms[] = {
-        "a",    "b", "ab", ".",  "\\.",   "\\|",   "[ab]",   "[]|]",    "[[:punct:]a]",
-        "[^a]", "]", "x",  "yz", "[x-y]", "[^y-]", "[b-x^]", "[^]x-z]", "[[.-.][=a=]]"};
+    static const char *const atoms[] = {"a",    "b",     "ab",           ".",      "\\.",    "\\|",
+                                        "[ab]", "[]|]",  "[[:punct:]a]", "[^a]",   "]",      "x",
+                                        "yz",   "[x-y]", "[^y-]",        "[b-x^]", "[^]x-z]"};
     static const char *const repeats[] = {"",  "",  "",    "",     "",     "*",
                                           "+", "?", "{2}", "{1,}", "{0,1}"};
     for (size_t branches = 1 + random_below(4) / 3; branches > 0; branches--) {
