@@ -52,7 +52,7 @@ static inline uint64_t number_rank(enum kind kind, const char *plain) {
 static inline bool precedes(enum kind kind, struct nd_text a, struct nd_text b) {
     if (is_text(kind))
         return text_precedes(a, b);
-    if (a.size == sizeof(uint64_t))
+    if (is_word(kind))
         return number_rank(kind, a.data) < number_rank(kind, b.data);
     if (*a.data != *b.data)
         return (signed char)*a.data < (signed char)*b.data;
@@ -88,16 +88,22 @@ static inline void bounds_take_strings(struct bounds *bounds, struct nd_text pla
     }
 }
 
+// After the first few, hardly any number is outside the range so far.
 static inline void bounds_take_numbers(struct bounds *bounds, enum kind kind,
                                        struct nd_text plain) {
     const char *least = plain.data, *greatest = plain.data;
-    uint64_t low = UINT64_MAX, high = 0;
+    uint64_t low = number_rank(kind, least), high = low;
     for (const char *at = plain.data; at < plain.data + plain.size; at += sizeof(uint64_t)) {
         uint64_t rank = number_rank(kind, at);
-        least = rank < low ? at : least;
-        low = rank < low ? rank : low;
-        greatest = rank > high ? at : greatest;
-        high = rank > high ? rank : high;
+        if (__builtin_expect(rank - low <= high - low, 1))
+            continue;
+        if (rank < low) {
+            low = rank;
+            least = at;
+        } else {
+            high = rank;
+            greatest = at;
+        }
     }
     bounds_take(bounds, kind, (struct nd_text){least, sizeof(uint64_t)});
     bounds_take(bounds, kind, (struct nd_text){greatest, sizeof(uint64_t)});
@@ -110,7 +116,7 @@ static inline void bounds_take_all(struct bounds *bounds, enum kind kind, struct
     size_t size = plain_size(kind, plain.data);
     if (is_text(kind))
         bounds_take_strings(bounds, plain);
-    else if (size == sizeof(uint64_t))
+    else if (is_word(kind))
         bounds_take_numbers(bounds, kind, plain);
     else
         for (size_t i = 0; i < plain.size; i += size)

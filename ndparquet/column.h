@@ -40,7 +40,7 @@ struct page_maker {
     enum codec codec;
     struct buffer levels;
     struct rle indices;
-    struct buffer body;
+    struct buffer header;
 };
 
 struct page {
@@ -54,20 +54,11 @@ static inline _Noreturn void fail_page_size(void) {
     fail(EXIT_BAD_DATA, "a record has too much in one column: a Parquet page holds under 2 GiB");
 }
 
-// Appends a PageHeader and the compressed body. Returns what they would take uncompressed.
-static inline size_t append_page(struct buffer *out, struct page_maker *maker, struct page page) {
-    size_t start = out->size, size = page.levels.size + page.values.size;
-    if (size > LARGEST_PAGE)
-        fail_page_size();
-    maker->body.size = 0;
-    append_compressed(&maker->body, maker->codec, page.levels, page.values);
-    if (maker->body.size > INT32_MAX)
-        fail_page_size();
-
+static inline void put_page_header(struct buffer *out, struct page page, size_t compressed_size) {
     struct thrift header = {.out = out};
     thrift_i32(&header, 1, (int32_t)page.type);
-    thrift_i32(&header, 2, (int32_t)size);
-    thrift_i32(&header, 3, (int32_t)maker->body.size);
+    thrift_i32(&header, 2, (int32_t)(page.levels.size + page.values.size));
+    thrift_i32(&header, 3, (int32_t)compressed_size);
     struct thrift details = thrift_struct(&header, page.type == PAGE_DATA ? 5 : 7);
     thrift_i32(&details, 1, (int32_t)page.count);
     thrift_i32(&details, 2, (int32_t)page.encoding);
@@ -77,9 +68,27 @@ static inline size_t append_page(struct buffer *out, struct page_maker *maker, s
     }
     thrift_end(&details);
     thrift_end(&header);
-    size += out->size - start;
-    buffer_append(out, maker->body.data, maker->body.size);
-    return size;
+}
+
+// Appends a header and the compressed body, and returns what they would take uncompressed. The
+// header states the body's size, so it is slipped in afterwards.
+static inline size_t append_page(struct buffer *out, struct page_maker *maker, struct page page) {
+    size_t start = out->size, size = page.levels.size + page.values.size;
+    if (size > LARGEST_PAGE)
+        fail_page_size();
+    append_compressed(out, maker->codec, page.levels, page.values);
+    size_t body_size = out->size - start;
+    if (body_size > INT32_MAX)
+        fail_page_size();
+
+    struct buffer *header = &maker->header;
+    header->size = 0;
+    put_page_header(header, page, body_size);
+    buffer_reserve(out, header->size);
+    memmove(out->data + start + header->size, out->data + start, body_size);
+    memcpy(out->data + start, header->data, header->size);
+    out->size += header->size;
+    return header->size + size;
 }
 
 static inline void append_levels(struct buffer *out, struct rle *levels) {
@@ -174,8 +183,8 @@ static inline size_t column_memory(const struct column *column) {
 
 // What it holds for the row group so far, with the waiting values not yet compressed.
 static inline size_t column_size(const struct column *column) {
-    return column->values.size + column->definitions.out.size + column->pages.size +
-           column->dictionary.values.size;
+    return column->values.size + column->repetitions.out.size + column->definitions.out.size +
+           column->pages.size + column->dictionary.values.size;
 }
 
 #endif

@@ -36,22 +36,27 @@ struct dictionary_table {
     size_t mask;
 };
 
-// Values are padded, so short ones are hashed and compared through a mask, with no branch.
-static inline uint32_t hash_value(struct nd_text value) {
+// A `word` is a value of a kind that always has eight bytes. Other values are padded, so short ones
+// are hashed and compared through a mask, with no branch.
+static inline uint32_t hash_value(struct nd_text value, bool word) {
+    if (word)
+        return (uint32_t)hash_mix(load64(value.data) ^ hash_seeds[0], 0x9e3779b97f4a7c15);
     if (value.size > SHORT_VALUE)
         return (uint32_t)hash_text(value);
-    const unsigned char *mask = key_mask(value.size);
-    word_pair low = load_pair(value.data) & load_pair(mask);
-    word_pair high = load_pair(value.data + 16) & load_pair(mask + 16);
-    uint64_t state = hash_mix(low[0] ^ hash_seeds[0], low[1] ^ hash_seeds[1]);
-    return (uint32_t)hash_mix(high[0] ^ hash_seeds[0], high[1] ^ state);
+    const char *mask = key_mask(value.size);
+    bytes16 halves[] = {load16(value.data) & load16(mask),
+                        load16(value.data + 16) & load16(mask + 16)};
+    uint64_t words[4];
+    memcpy(words, halves, sizeof words);
+    uint64_t state = hash_mix(words[0] ^ hash_seeds[0], words[1] ^ hash_seeds[1]);
+    return (uint32_t)hash_mix(words[2] ^ hash_seeds[0], words[3] ^ state);
 }
 
 // A plain value settles its own size, so if `other` starts with it they are equal.
 static inline bool is_same_value(struct nd_text value, const char *other) {
     struct key_guess start = {.mask = key_mask(value.size)};
     memcpy(start.spelling, other, SHORT_VALUE);
-    return key_guess_holds(&start, value.data) &&
+    return key_guess_holds(&start, value) &&
            (value.size <= SHORT_VALUE || memcmp(value.data, other, value.size) == 0);
 }
 
@@ -71,13 +76,15 @@ static inline void table_load(struct dictionary_table *table, const struct dicti
 // The slot that holds the value, or the free one where it belongs.
 static inline uint16_t *table_slot(struct dictionary_table *table,
                                    const struct dictionary *dictionary, struct nd_text value,
-                                   uint32_t hash) {
+                                   uint32_t hash, bool word) {
     for (size_t i = hash;; i++) {
         uint16_t *slot = &table->slots[i & table->mask];
         if (*slot == 0)
             return slot;
-        struct dictionary_entry entry = dictionary->entries[*slot - 1];
-        if (entry.hash == hash && is_same_value(value, dictionary->values.data + entry.offset))
+        const char *values = dictionary->values.data;
+        const struct dictionary_entry *entry = &dictionary->entries[*slot - 1];
+        if (word ? load64(values + (*slot - 1) * value.size) == load64(value.data)
+                 : entry->hash == hash && is_same_value(value, values + entry->offset))
             return slot;
     }
 }
@@ -105,29 +112,38 @@ static inline size_t distinct_allowed(const struct dictionary *dictionary, struc
 }
 
 // Finds the index of each plain value. Returns false as soon as too many are distinct.
-static inline bool dictionary_look_up(struct dictionary *dictionary, enum kind kind,
-                                      struct nd_text plain, size_t count, uint16_t *indices) {
-    static struct dictionary_table table;
-    size_t allowed = distinct_allowed(dictionary, plain, count);
-    if (dictionary->count > allowed)
-        return false;
-    table_load(&table, dictionary, allowed);
-    const char *at = plain.data;
-    for (size_t i = 0; i < count; i++) {
+__attribute__((always_inline)) static inline bool find_indices(struct dictionary *dictionary,
+                                                               struct dictionary_table *table,
+                                                               enum kind kind, struct nd_text plain,
+                                                               size_t allowed, uint16_t *indices) {
+    for (const char *at = plain.data; at < plain.data + plain.size;) {
         struct nd_text value = {at, plain_size(kind, at)};
-        uint32_t hash = hash_value(value);
-        uint16_t *slot = table_slot(&table, dictionary, value, hash);
+        uint32_t hash = hash_value(value, is_word(kind));
+        uint16_t *slot = table_slot(table, dictionary, value, hash, is_word(kind));
         if (*slot == 0) {
-            if (dictionary->count == allowed ||
+            if (dictionary->count >= allowed ||
                 dictionary->values.size + value.size > DICTIONARY_BYTES)
                 return false;
             dictionary_add(dictionary, value, hash);
             *slot = (uint16_t)dictionary->count;
         }
-        indices[i] = *slot - 1;
+        *indices++ = *slot - 1;
         at += value.size;
     }
     return true;
+}
+
+// The loop is compiled once for each layout of values.
+static inline bool dictionary_look_up(struct dictionary *dictionary, enum kind kind,
+                                      struct nd_text plain, size_t count, uint16_t *indices) {
+    static struct dictionary_table table;
+    size_t allowed = distinct_allowed(dictionary, plain, count);
+    table_load(&table, dictionary, allowed > dictionary->count ? allowed : dictionary->count);
+    if (is_word(kind))
+        return find_indices(dictionary, &table, KIND_INT64, plain, allowed, indices);
+    if (is_text(kind))
+        return find_indices(dictionary, &table, KIND_STRING, plain, allowed, indices);
+    return find_indices(dictionary, &table, KIND_DECIMAL, plain, allowed, indices);
 }
 
 // Empties it. If it had given up, it still has.
@@ -145,6 +161,18 @@ static inline bool dictionary_saves(const struct dictionary *dictionary, struct 
     return dictionary->values.size + indices + PAGE_COST < plain.size;
 }
 
+// Whether the values only repeat in short runs, as sorted ones may. Those are too short for run
+// lengths, and compression does better on the plain values than on indices that keep rising.
+static inline bool only_stutters(const uint16_t *indices, size_t count, size_t added) {
+    enum { SHORT_RUN = 6 };
+    if (added * SHORT_RUN < count)
+        return false;
+    size_t changes = 1;
+    for (size_t i = 1; i < count; i++)
+        changes += indices[i] != indices[i - 1];
+    return changes <= added + added / 8;
+}
+
 // Adds the indices of a page's values to `out`, and sets its width. Once that stops paying it
 // returns false, for this page and the rest of the chunk. A chunk's `only` page must pay at once.
 static inline bool dictionary_encode(struct dictionary *dictionary, enum kind kind,
@@ -153,9 +181,11 @@ static inline bool dictionary_encode(struct dictionary *dictionary, enum kind ki
     if (dictionary->given_up || count == 0)
         return false;
     size_t old_count = dictionary->count, old_size = dictionary->values.size;
-    uint16_t *indices = reallocate(NULL, count, sizeof *indices);
+    uint16_t *indices = reallocate(NULL, count + ND_PADDING, sizeof *indices);
     dictionary->given_up = !dictionary_look_up(dictionary, kind, plain, count, indices) ||
-                           (only && !dictionary_saves(dictionary, plain, count));
+                           (only && !dictionary_saves(dictionary, plain, count)) ||
+                           (plain.size / count < LONG_VALUE &&
+                            only_stutters(indices, count, dictionary->count - old_count));
     if (dictionary->given_up) {
         dictionary->count = old_count;
         dictionary->values.size = old_size;

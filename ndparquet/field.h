@@ -16,8 +16,9 @@ struct occurrence {
 
 enum { MAX_DEFINITION = 255 }; // DuckDB keeps a level in a byte
 
+// The first two cache lines hold all that adding a value needs.
 struct field {
-    struct key_guess key;
+    _Alignas(64) struct key_guess key;
     struct field *successor;    // the member that last came after this one
     struct field *first_member; // of a group: the member that last came first
     enum kind kind;
@@ -30,7 +31,9 @@ struct field {
     struct field *parent;
     struct field *children; // a group's members; a list's element; a map's key and value
     size_t child_count;
-    struct set keys;    // of a group: decoded, and numbered as its children are
+    struct set keys;     // of a group: decoded, and numbered as its children are
+    uint32_t *shortcuts; // by the hash of a key: the child that it last led to
+    size_t shortcut_mask;
     struct buffer name; // in the file
     const char *why_json;
     uint16_t definition; // the level that says that it is present
@@ -54,11 +57,16 @@ static inline bool is_map_key(const struct field *field) {
     return field->parent && field->parent->kind == KIND_MAP && field == field->parent->children;
 }
 
+__attribute__((noinline, cold)) static void field_grow(struct field *field) {
+    field->occurrences =
+        grow(field->occurrences, &field->capacity, field->count + 1, sizeof(struct occurrence));
+}
+
 // Notes that the field fills `slot`, which is past all that it has filled.
-static inline void field_occurs(struct field *field, uint32_t slot, size_t start) {
-    if (__builtin_expect(field->count == field->capacity, 0))
-        field->occurrences =
-            grow(field->occurrences, &field->capacity, field->count + 1, sizeof(struct occurrence));
+__attribute__((always_inline)) static inline void field_occurs(struct field *field, uint32_t slot,
+                                                               size_t start) {
+    if (field->count == field->capacity)
+        field_grow(field);
     field->occurrences[field->count++] = (struct occurrence){slot, (uint32_t)start};
     field->free_slot = slot + 1;
 }

@@ -31,6 +31,10 @@ static inline bool is_numeric(enum kind kind) {
     return kind >= KIND_INT64 && kind <= KIND_DECIMAL;
 }
 
+static inline bool is_word(enum kind kind) {
+    return kind >= KIND_INT64 && kind <= KIND_DOUBLE;
+}
+
 // The bytes that the value at `plain` takes.
 static inline size_t plain_size(enum kind kind, const char *plain) {
     if (is_text(kind))

@@ -119,9 +119,10 @@ static inline struct levels expand(struct levels outer, const struct field *list
     return inner;
 }
 
-static inline void add_base_rows(struct column *column, const struct levels *levels, size_t count) {
-    rle_repeat(&column->definitions, levels->base, count);
-    if (levels->repetitions)
+// Adds rows of one entry each.
+static inline void add_rows(struct column *column, uint16_t definition, size_t count) {
+    rle_repeat(&column->definitions, definition, count);
+    if (column->repetitions.width > 0)
         rle_repeat(&column->repetitions, 0, count);
     column->entry_count += count;
 }
@@ -134,23 +135,27 @@ static inline void add_entries(struct column *column, const struct levels *level
     column->entry_count += count;
 }
 
+// Between long runs, a row of one entry is best written as a run too.
 static inline void add_rare_rows(struct column *column, const struct levels *levels) {
     size_t row = 0, entry = 0;
     for (size_t i = 0; i < levels->rare_count; i++) {
         size_t end = entry + 1;
         while (end < levels->count && repetition_at(levels, end) > 0)
             end++;
-        add_base_rows(column, levels, levels->rare_rows[i].slot - row);
-        add_entries(column, levels, entry, end - entry);
+        add_rows(column, levels->base, levels->rare_rows[i].slot - row);
+        if (end == entry + 1)
+            add_rows(column, levels->definitions[entry], 1);
+        else
+            add_entries(column, levels, entry, end - entry);
         row = levels->rare_rows[i].slot + 1;
         entry = end;
     }
-    add_base_rows(column, levels, levels->rows - row);
+    add_rows(column, levels->base, levels->rows - row);
 }
 
 static inline void add_levels(struct column *column, const struct levels *levels) {
     if (!levels->definitions)
-        add_base_rows(column, levels, levels->rows);
+        add_rows(column, levels->base, levels->rows);
     else if (levels->rare)
         add_rare_rows(column, levels);
     else

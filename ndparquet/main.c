@@ -66,6 +66,7 @@ int main(int argc, char **argv) {
     open_output(&file, request, &records.operands);
     if (!request.report) {
         tree_open(&tree, request.max_keys);
+        tree.types_only = true;
         count_records(&records, &tree);
     }
     plan_schema(&schema, tree.root);

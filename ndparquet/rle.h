@@ -1,7 +1,7 @@
 // Parquet's hybrid of run lengths and bit packing, for levels and dictionary indices.
 //
-// Values are taken in groups of eight. Groups of one repeated value gather into a run, and the
-// others are packed. A run of any length takes the same time to add.
+// rle_add() takes values in groups of eight. Groups of one repeated value gather into a run, and
+// the others are packed. rle_repeat() adds a run of any length in constant time.
 #ifndef NDPARQUET_RLE_H
 #define NDPARQUET_RLE_H
 
@@ -20,7 +20,7 @@ struct rle {
     unsigned packed_groups; // at the end of `out`, under one header
     size_t run;
     uint16_t run_value;
-    uint16_t group[RLE_GROUP];
+    uint16_t group[2 * RLE_GROUP]; // room to store a whole group wherever it is filled to
     unsigned filled;
 };
 
@@ -63,13 +63,12 @@ static inline void rle_write_run(struct rle *rle) {
 }
 
 static inline void rle_end_run(struct rle *rle) {
-    if (rle->run * rle->width > RLE_RUN_BITS)
+    if (rle->run * rle->width > RLE_RUN_BITS || rle->run % RLE_GROUP != 0)
         rle_write_run(rle);
     for (; rle->run > 0; rle->run -= RLE_GROUP)
         rle_pack(rle, rle_four_alike(rle->run_value), rle_four_alike(rle->run_value));
 }
 
-// `count` is a multiple of the group size.
 static inline void rle_extend_run(struct rle *rle, uint16_t value, size_t count) {
     if (value != rle->run_value)
         rle_end_run(rle);
@@ -88,43 +87,43 @@ static inline void rle_add_group(struct rle *rle, const uint16_t *values) {
     rle_pack(rle, low, high);
 }
 
-static inline void rle_add_one(struct rle *rle, uint16_t value) {
-    rle->group[rle->filled++] = value;
-    if (rle->filled == RLE_GROUP) {
-        rle->filled = 0;
-        rle_add_group(rle, rle->group);
-    }
-}
-
+// `values` must be padded.
 static inline void rle_add(struct rle *rle, const uint16_t *values, size_t count) {
-    size_t i = 0;
-    while (i < count && rle->filled > 0)
-        rle_add_one(rle, values[i++]);
-    for (; i + RLE_GROUP <= count; i += RLE_GROUP)
-        rle_add_group(rle, values + i);
-    while (i < count)
-        rle_add_one(rle, values[i++]);
+    size_t taken = RLE_GROUP - rle->filled;
+    memcpy(rle->group + rle->filled, values, RLE_GROUP * sizeof *values);
+    if (count < taken) {
+        rle->filled += (unsigned)count;
+        return;
+    }
+    rle_add_group(rle, rle->group);
+    bool wide =
+        RLE_GROUP * rle->width > RLE_RUN_BITS; // then any run pays, so each is ended exactly
+    while (taken + RLE_GROUP <= count) {
+        rle_add_group(rle, values + taken);
+        taken += RLE_GROUP;
+        for (; wide && rle->run > 0 && taken < count && values[taken] == rle->run_value; taken++)
+            rle->run++;
+    }
+    memcpy(rle->group, values + taken, RLE_GROUP * sizeof *values);
+    rle->filled = (unsigned)(count - taken);
 }
 
+// Only whole groups can be packed before the end, so one that is waiting becomes short runs.
 static inline void rle_repeat(struct rle *rle, uint16_t value, size_t count) {
-    for (; count > 0 && rle->filled > 0; count--)
-        rle_add_one(rle, value);
-    if (count >= RLE_GROUP)
-        rle_extend_run(rle, value, count - count % RLE_GROUP);
-    for (count %= RLE_GROUP; count > 0; count--)
-        rle_add_one(rle, value);
+    for (unsigned i = 0; i < rle->filled; i++)
+        rle_extend_run(rle, rle->group[i], 1);
+    rle->filled = 0;
+    if (count > 0)
+        rle_extend_run(rle, value, count);
 }
 
 // Returns the encoded values, which stay until more are added, and starts afresh.
 static inline struct nd_text rle_finish(struct rle *rle) {
-    unsigned alike = 0;
-    while (alike < rle->filled && rle->group[alike] == rle->group[0])
-        alike++;
-    if (alike < rle->filled) {
-        rle_repeat(rle, 0, RLE_GROUP - rle->filled); // readers know where the values end
-    } else if (alike > 0) {
-        rle_extend_run(rle, rle->group[0], 0);
-        rle->run += alike;
+    if (rle->filled > 0) { // readers know where the values end, so the last may be repeated
+        for (unsigned i = rle->filled; i < RLE_GROUP; i++)
+            rle->group[i] = rle->group[i - 1];
+        rle_add_group(rle, rle->group);
+        rle->run -= rle->run > 0 ? RLE_GROUP - rle->filled : 0;
     }
     if (rle->run > 0)
         rle_write_run(rle);

@@ -50,10 +50,13 @@ static inline enum kind choose_kind(struct field *field, const struct path_node 
 }
 
 static inline void make_children(struct field *field, size_t count) {
-    field->children = allocate(count, sizeof *field->children);
+    field->children = aligned_alloc(_Alignof(struct field), count * sizeof(struct field));
+    if (!field->children)
+        fail_memory();
+    memset(field->children, 0, count * sizeof(struct field));
     field->child_count = count;
     for (struct field *child = field->children; child < field->children + count; child++) {
-        child->key = (struct key_guess)KEY_GUESS_NEVER;
+        child->key = key_guess_never();
         child->parent = field;
         child->repetition = field->repetition + is_repeating(field->kind);
         child->definition = field->definition + is_repeating(field->kind) + !is_map_key(child);
@@ -61,7 +64,7 @@ static inline void make_children(struct field *field, size_t count) {
 }
 
 // A name must be valid UTF-8, so lone surrogates are replaced. One that then equals another's
-// gets underscores until it does not.
+// gets its place among the members added.
 static inline void name_member(struct schema *schema, struct field *member, struct nd_text key,
                                struct set *changed) {
     struct buffer quoted = {0}, *name = &member->name;
@@ -74,7 +77,7 @@ static inline void name_member(struct schema *schema, struct field *member, stru
         return;
     while (set_find(&member->parent->keys, buffer_text(name)) != SET_ABSENT ||
            set_find(changed, buffer_text(name)) != SET_ABSENT)
-        buffer_append_byte(name, '_');
+        buffer_printf(name, "_%zu", (size_t)(member - member->parent->children) + 1);
     set_add(changed, buffer_text(name));
 }
 
@@ -91,6 +94,8 @@ static inline void plan_members(struct schema *schema, struct field *group,
 
     struct set changed = {0};
     make_children(group, group->keys.count);
+    group->shortcut_mask = ((size_t)8 << bit_width(group->child_count)) - 1;
+    group->shortcuts = allocate(group->shortcut_mask + 1, sizeof *group->shortcuts);
     for (uint32_t i = 0; i < group->keys.count; i++) {
         struct nd_text key = set_text(&group->keys, i);
         name_member(schema, &group->children[i], key, &changed);

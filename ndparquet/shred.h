@@ -70,15 +70,20 @@ __attribute__((always_inline)) static inline mark_pointer shred_value(struct shr
 }
 
 static inline struct nd_text decoded_key(struct shredder *shredder, struct nd_text raw) {
-    return shredder->escaped_keys ? decoded(raw, &shredder->scratch) : raw;
+    return shredder->escaped_keys ? padded_decoded(raw, &shredder->scratch) : raw;
 }
 
+// Where keys come in no fixed order this is the usual way, hence the shortcuts before the set.
 static inline struct field *find_member(struct shredder *shredder, const struct field *group,
                                         struct nd_text raw_key) {
+    uint32_t *shortcut = &group->shortcuts[key_guess_hash(raw_key, 0) & group->shortcut_mask];
+    if (key_guess_holds(&group->children[*shortcut].key, raw_key))
+        return &group->children[*shortcut];
     uint32_t id = set_find(&group->keys, decoded_key(shredder, raw_key));
     if (id == SET_ABSENT)
         return NULL;
-    key_guess_set(&group->children[id].key, raw_key);
+    *shortcut = id;
+    group->children[id].key = key_guess_of(raw_key);
     return &group->children[id];
 }
 
@@ -94,7 +99,7 @@ static mark_pointer shred_group(struct shredder *shredder, struct field *group, 
     do {
         struct nd_text key = nd_key(&cursor);
         struct field *member = *guess;
-        if (__builtin_expect(!member || !key_guess_holds(&member->key, key.data), 0)) {
+        if (__builtin_expect(!member || !key_guess_holds(&member->key, key), 0)) {
             *guess = member = find_member(shredder, group, key);
             if (!member)
                 return misfit(shredder, (struct misfit){group, key.data - 1, key});

@@ -7,6 +7,7 @@
 
 enum {
     SNAPPY_TABLE_BITS = 14,
+    SNAPPY_PROBES = 8,
     SNAPPY_STRIDE = 61, // the longest; a prime, so as not to keep step with values of one size
     SNAPPY_MARGIN = 16, // no copy is sought this near the end, so whole words can be read
 };
@@ -66,33 +67,55 @@ static inline size_t snappy_match_end(const char *in, size_t at, size_t distance
 }
 
 // Of five bytes: a copy of only four saves next to nothing, and costs as much time as any.
-static inline size_t snappy_hash(uint64_t word, size_t mask) {
-    return ((word << 24) * 0x9e3779b185ebca87 >> (64 - SNAPPY_TABLE_BITS)) & mask;
+static inline size_t snappy_hash(uint64_t word) {
+    return (word << 24) * 0x9e3779b185ebca87 >> (64 - SNAPPY_TABLE_BITS);
 }
 
-// Writes the elements of one piece and returns their end. The table keeps the low 16 bits of where
-// each hash was last seen, which is all that a distance can hold.
+// Probes some places from *at on. At the first whose four bytes were seen before it stops, and
+// returns how far back; else 0. The table keeps the low 16 bits of where each hash last was, which
+// is all that a distance can hold. The next place goes in too, so every other need not be probed.
+static inline size_t snappy_probe(uint16_t *table, const char *in, size_t *at, size_t stride) {
+#pragma GCC unroll 8
+    for (int i = 0; i < SNAPPY_PROBES; i++, *at += stride) {
+        uint64_t word = load64(in + *at);
+        uint16_t *seen = &table[snappy_hash(word)];
+        size_t distance = (uint16_t)(*at - *seen);
+        *seen = (uint16_t)*at;
+        table[snappy_hash(word >> 8)] = (uint16_t)(*at + 1);
+        if (load32(in + *at - distance) == (uint32_t)word && distance > 0)
+            return distance;
+    }
+    return 0;
+}
+
+// Where a repeat that was found at `at` starts: up to seven bytes earlier, but not before `done`.
+static inline size_t snappy_match_start(const char *in, size_t at, size_t distance, size_t done) {
+    if (at - distance < 8)
+        return at;
+    uint64_t difference = load64(in + at - 8) ^ load64(in + at - 8 - distance);
+    size_t back = (unsigned)__builtin_clzll(difference | 1) / 8;
+    return at - (back < at - done ? back : at - done);
+}
+
+// Writes the elements of one piece and returns their end.
 static inline char *snappy_compress(char *out, const char *in, size_t size) {
     uint16_t table[1 << SNAPPY_TABLE_BITS];
-    size_t mask = size >> SNAPPY_TABLE_BITS ? (1 << SNAPPY_TABLE_BITS) - 1
-                                            : ((size_t)1 << bit_width(size)) - 1;
-    size_t limit = size > SNAPPY_MARGIN ? size - SNAPPY_MARGIN : 0, done = 0;
-    memset(table, 0, (mask + 1) * sizeof *table);
-    for (size_t at = 1; at < limit;) {
-        uint64_t word = load64(in + at);
-        uint16_t *seen = &table[snappy_hash(word, mask)];
-        size_t distance = (uint16_t)(at - *seen);
-        *seen = (uint16_t)at;
-        if (load32(in + at - distance) != (uint32_t)word || distance == 0) {
-            size_t stride = 1 + (at - done) / 32; // ever faster over bytes that do not repeat
-            at += stride < SNAPPY_STRIDE ? stride : SNAPPY_STRIDE;
+    size_t done = 0;
+    if (size > SNAPPY_MARGIN)
+        memset(table, 0, sizeof table);
+    for (size_t at = 0;;) {
+        size_t stride = 2 + (at - done) / 32; // ever faster over bytes that do not repeat
+        stride = stride < SNAPPY_STRIDE ? stride : SNAPPY_STRIDE;
+        if (at + SNAPPY_PROBES * stride + SNAPPY_MARGIN > size)
+            break;
+        size_t distance = snappy_probe(table, in, &at, stride);
+        if (distance == 0)
             continue;
-        }
-        out = at - done <= 16 ? snappy_short_literal(out, in + done, at - done)
-                              : snappy_literal(out, in + done, at - done);
-        done = snappy_match_end(in, at + 4, distance, limit + 8);
-        out = snappy_copy(out, distance, done - at);
-        at = done;
+        size_t start = snappy_match_start(in, at, distance, done);
+        out = start - done <= 16 ? snappy_short_literal(out, in + done, start - done)
+                                 : snappy_literal(out, in + done, start - done);
+        at = done = snappy_match_end(in, at + 4, distance, size - 8);
+        out = snappy_copy(out, distance, done - start);
     }
     return done < size ? snappy_literal(out, in + done, size - done) : out;
 }

@@ -5,21 +5,7 @@
 #include <math.h>
 
 #include "field.h"
-#include "nd/number.h"
-
-typedef char bytes16 __attribute__((vector_size(16)));
-
-static inline bytes16 load16(const char *in) {
-    bytes16 bytes;
-    memcpy(&bytes, in, sizeof bytes);
-    return bytes;
-}
-
-static inline bool any_set(bytes16 bytes) {
-    uint64_t halves[2];
-    memcpy(halves, &bytes, sizeof halves);
-    return (halves[0] | halves[1]) != 0;
-}
+#include "short_numbers.h"
 
 // Copies padded text. Returns true if it holds a backslash, and may if one closely follows it.
 static inline bool copy_finding_escape(char *out, struct nd_text text) {
@@ -46,29 +32,38 @@ static inline size_t before_backslash(const char *in) {
 __attribute__((noinline)) static char *unescape_padded(char *out, struct nd_text raw,
                                                        uint64_t *surrogates) {
     const char *at = raw.data, *end = at + raw.size;
-    for (;;) {
+    for (uint64_t replaced = 0;;) {
         size_t run = before_backslash(at);
         run += before_backslash(at + 8) * (run / 8);
         memcpy(out, at, 16);
-        if (run >= (size_t)(end - at))
+        if (run >= (size_t)(end - at)) {
+            *surrogates += replaced;
             return out + (end - at);
+        }
         at += run;
         out += run;
-        if (run == 16)
-            continue;
-        uint32_t code = nd_read_escape(&at, end);
-        *surrogates += nd_is_surrogate(code);
-        out = nd_write_utf8(out, nd_is_surrogate(code) ? 0xfffd : code);
+        while (*at == '\\') { // the closing quote ends this
+            uint32_t code = nd_read_escape(&at, end);
+            replaced += nd_is_surrogate(code);
+            out = nd_write_utf8(out, nd_is_surrogate(code) ? 0xfffd : code);
+        }
     }
 }
 
-// Notes a value of a leaf, and returns room for its `size` bytes.
-static inline char *start_value(struct field *leaf, uint32_t slot, size_t size) {
-    struct buffer *values = &leaf->column.values;
-    if (values->size > LARGEST_PAGE)
+__attribute__((noinline, cold)) static void grow_values(struct buffer *values, size_t size) {
+    if (values->size + size > LARGEST_PAGE)
         fail_page_size();
+    buffer_reserve(values, size);
+}
+
+// Notes a value of a leaf, and returns room for its `size` bytes.
+__attribute__((always_inline)) static inline char *start_value(struct field *leaf, uint32_t slot,
+                                                               size_t size) {
+    struct buffer *values = &leaf->column.values;
+    if (values->size + size + ND_PADDING > values->capacity)
+        grow_values(values, size);
+    char *room = values->data + values->size;
     field_occurs(leaf, slot, values->size);
-    char *room = buffer_reserve(values, size);
     values->size += size;
     return room;
 }
@@ -79,8 +74,8 @@ static inline void add_json(struct field *leaf, uint32_t slot, struct nd_text js
     nd_copy(out + SIZE_PREFIX, json);
 }
 
-static inline void add_string(struct field *leaf, uint32_t slot, struct nd_text raw,
-                              uint64_t *surrogates) {
+__attribute__((always_inline)) static inline void
+add_string(struct field *leaf, uint32_t slot, struct nd_text raw, uint64_t *surrogates) {
     char *out = start_value(leaf, slot, SIZE_PREFIX + raw.size) + SIZE_PREFIX;
     store32(out - SIZE_PREFIX, (uint32_t)raw.size);
     if (copy_finding_escape(out, raw)) {
@@ -90,34 +85,46 @@ static inline void add_string(struct field *leaf, uint32_t slot, struct nd_text 
     }
 }
 
-static inline bool add_decimal(struct field *leaf, uint32_t slot, const struct nd_number *number) {
+static inline uint64_t double_bits(double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+// Returns false unless the kind holds the number: an integer exactly, others to the nearest.
+__attribute__((noinline)) static bool store_number(char *out, enum kind kind, struct nd_text text) {
+    struct nd_number number = nd_number_read(text.data, text.size);
     uint64_t high = 0, low = 0;
-    bool fits = nd_number_int128(number, &high, &low);
-    char *out = start_value(leaf, slot, DECIMAL_SIZE);
-    store64(out, __builtin_bswap64(high));
-    store64(out + sizeof high, __builtin_bswap64(low));
+    if (kind == KIND_DOUBLE) {
+        double value = nd_number_double(&number);
+        store64(out, double_bits(value));
+        return number.integer ? nd_integer_fits_double(&number) : !isinf(value);
+    }
+    if (kind == KIND_DECIMAL) {
+        bool fits = nd_number_int128(&number, &high, &low);
+        store64(out, __builtin_bswap64(high));
+        store64(out + sizeof high, __builtin_bswap64(low));
+        return fits;
+    }
+    bool fits = kind == KIND_INT64 ? nd_number_int64(&number, (int64_t *)&low)
+                                   : nd_number_uint64(&number, &low);
+    store64(out, low);
     return fits;
 }
 
-// Returns false unless the column holds the number: an integer exactly, others to the nearest.
-__attribute__((flatten)) static inline bool add_number(struct field *leaf, uint32_t slot,
-                                                       struct nd_text text) {
-    struct nd_number number = nd_number_read(text.data, text.size);
-    uint64_t bits = 0;
-    bool fits = false;
-    if (leaf->kind == KIND_DOUBLE) {
-        double value = nd_number_double(&number);
-        memcpy(&bits, &value, sizeof bits);
-        fits = number.integer ? nd_integer_fits_double(&number) : !isinf(value);
-    } else if (leaf->kind == KIND_INT64) {
-        fits = nd_number_int64(&number, (int64_t *)&bits);
-    } else if (leaf->kind == KIND_UINT64) {
-        fits = nd_number_uint64(&number, &bits);
-    } else {
-        return add_decimal(leaf, slot, &number);
-    }
-    store64(start_value(leaf, slot, sizeof bits), bits);
-    return fits;
+__attribute__((always_inline)) static inline bool add_number(struct field *leaf, uint32_t slot,
+                                                             struct nd_text text) {
+    enum kind kind = leaf->kind;
+    char *out = start_value(leaf, slot, kind == KIND_DECIMAL ? DECIMAL_SIZE : sizeof(uint64_t));
+    uint64_t integer = 0;
+    double fraction = 0;
+    if (kind == KIND_DOUBLE && read_short_fraction(text, &fraction))
+        store64(out, double_bits(fraction));
+    else if (kind == KIND_INT64 && read_short_integer(text, &integer))
+        store64(out, integer);
+    else
+        return store_number(out, kind, text);
+    return true;
 }
 
 #endif

@@ -11,7 +11,7 @@ enum {
     // A batch is small enough to stay in the cache, and large enough to repay a visit to each
     // column. These count bytes of JSON.
     SMALLEST_BATCH = 512 << 10,
-    LARGEST_BATCH = 8 << 20,
+    LARGEST_BATCH = 4 << 20,
     BATCH_PER_COLUMN = 1 << 10,
 
     // Readers share work out by row groups, so one ends at GROUP_ROWS, if by then its columns hold
@@ -19,6 +19,10 @@ enum {
     GROUP_ROWS = 120 << 10,
     GROUP_BYTES_PER_COLUMN = 4 << 10,
     MOST_GROUP_ROWS = 1 << 26,
+
+    // It also ends when it holds GROUP_BYTES. Buffers are kept for the next, unless they have
+    // grown to GROUP_MEMORY in all, as when the data moves from some columns to others.
+    GROUP_BYTES = 40 << 20,
     GROUP_MEMORY = 64 << 20,
 
     FOOTER_MEMORY = 4 << 20, // past this, the metadata of row groups waits in a spool
@@ -66,6 +70,7 @@ static inline void write_column(struct writer *writer, struct field *leaf) {
                      writer_offset(writer) - offset);
     if (writer->out.size + column->pages.size < OUTPUT_BATCH) {
         buffer_append(&writer->out, column->pages.data, column->pages.size);
+        buffer_free(&column->pages); // or thousands of small ones would add up
     } else {
         write_buffer(writer, &writer->out);
         write_buffer(writer, &column->pages);
@@ -121,7 +126,8 @@ static inline void end_full_parts(struct writer *writer) {
     }
     bool heavy = field_memory(schema->record) > GROUP_MEMORY;
     bool worthwhile = size >= schema->leaf_count * GROUP_BYTES_PER_COLUMN;
-    if (heavy || writer->group_rows >= (worthwhile ? GROUP_ROWS : MOST_GROUP_ROWS))
+    if (heavy || size >= GROUP_BYTES ||
+        writer->group_rows >= (worthwhile ? GROUP_ROWS : MOST_GROUP_ROWS))
         write_row_group(writer);
     if (heavy)
         field_release(schema->record);

@@ -214,6 +214,14 @@ for report in short in; do
     expect_files ./in ./short
 done
 
+if [ -w /dev/full ]; then
+    begin 'a full disk is an error'
+    given '{"a":1}'
+    run sh -c 'ndparquet in >/dev/full'
+    expect_status 2
+    expect_err_has 'cannot write to standard output'
+fi
+
 begin 'wrong usage'
 for options in '--codec zstd' '--max-keys 0' '--max-keys 5 --schema s' '--schema -'; do
     # shellcheck disable=SC2086

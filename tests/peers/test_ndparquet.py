@@ -212,7 +212,7 @@ class ParquetTest(unittest.TestCase):
 
     def test_keys_with_lone_surrogates_stay_apart(self):
         self.convert(self.save([r'{"\ud800":1,"\ufffd":2,"\ud801":3}']))
-        self.assert_rows([{"\ufffd_": 1, "\ufffd": 2, "\ufffd__": 3}])
+        self.assert_rows([{"\ufffd_1": 1, "\ufffd": 2, "\ufffd_3": 3}])
 
     def test_mixed_types_stay_apart(self):
         self.convert(CASES / "mixed-types.ndjson")
@@ -321,6 +321,14 @@ class ParquetTest(unittest.TestCase):
         self.assertEqual(polars.read_parquet(self.out)["v"].to_list(), values)
         self.assertEqual(query(f"from '{self.out}'"), [(value,) for value in values])
         self.assertEqual(query(f"from '{self.out}' where v = 'v120000'"), [("v120000",)])
+
+    def test_a_page_of_nulls_may_follow_dictionary_pages(self):
+        self.round_trip([{"l": [1, 2] * 20000}] * 2 + [{"pad": "x" * 600_000}, {}, {"l": []}])
+
+    def test_long_values_that_repeat_late_are_stored_once(self):
+        texts = [random.Random(i).randbytes(500).hex() for i in range(2000)]
+        self.round_trip([{"t": text} for text in texts * 3])
+        self.assertLess(self.out.stat().st_size, 2_200_000)
 
     def test_filters_that_use_the_statistics_find_every_row(self):
         count, middle, long = 260_000, 130_000, "é" * 40

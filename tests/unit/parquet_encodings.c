@@ -1,8 +1,11 @@
 // The writers under ndparquet, against known bytes and against decoders written for this test.
+#include <math.h>
+
 #include "generate.h"
 #include "ndparquet/bounds.h"
 #include "ndparquet/codec.h"
 #include "ndparquet/rle.h"
+#include "ndparquet/short_numbers.h"
 #include "ndparquet/thrift.h"
 
 #define BYTES(literal) ((struct nd_text){literal, sizeof(literal) - 1})
@@ -59,7 +62,7 @@ static bool thrift_lists_are_known_bytes(void) {
 
 static bool rle_gives_known_bytes(void) {
     struct rle rle = {.width = 3};
-    rle_add(&rle, (const uint16_t[]){0, 1, 2, 3, 4, 5, 6, 7}, 8);
+    rle_add(&rle, (const uint16_t[16]){0, 1, 2, 3, 4, 5, 6, 7}, 8);
     rle_repeat(&rle, 5, 1000003);
     bool same = nd_text_equal(rle_finish(&rle), BYTES("\x03\x88\xc6\xfa\x86\x89\x7a\x05"));
     buffer_free(&rle.out);
@@ -90,7 +93,7 @@ static bool rle_decodes_to(struct nd_text encoded, unsigned width, const uint16_
 }
 
 static bool rle_round_trips(void) {
-    static uint16_t values[8 * 1200];
+    static uint16_t values[8 * 1200 + ND_PADDING];
     struct rle rle = {0};
     bool good = true;
     for (unsigned round = 0; round < 3000 && good; round++) {
@@ -119,10 +122,10 @@ static bool snappy_gives_known_bytes(void) {
     struct buffer empty = {0}, plain = {0}, repeats = {0};
     append_snappy(&empty, nothing, nothing);
     append_snappy(&plain, BYTES("ab"), BYTES("cde"));
-    append_snappy(&repeats, nothing, BYTES("abcdefghabcdefgh0123456789ABCDEFGHIJ"));
+    append_snappy(&repeats, nothing, BYTES("abcdefghabcdefgh0123456789ABCDEFGHIJKLMN"));
     bool good = holds(&empty, BYTES("\0"));
     good &= holds(&plain, BYTES("\5\4ab\10cde"));
-    return holds(&repeats, BYTES("\44\34abcdefgh\21\10L0123456789ABCDEFGHIJ")) && good;
+    return holds(&repeats, BYTES("\50\34abcdefgh\21\10\1340123456789ABCDEFGHIJKLMN")) && good;
 }
 
 static bool snappy_decodes_to(struct nd_text encoded, struct nd_text text) {
@@ -232,6 +235,39 @@ static bool string_bounds_enclose_every_value(void) {
     return good;
 }
 
+static void generate_digits(struct buffer *text, size_t most) {
+    for (size_t n = 1 + random_below(most); n > 0; n--)
+        buffer_append_byte(text, (char)('0' + random_below(10)));
+}
+
+static bool short_numbers_agree_with_strtod(void) {
+    static const char *const endings[] = {"", "", "", "e1", "E-2"};
+    struct buffer text = {0};
+    size_t taken = 0, wrong = 0;
+    for (size_t round = 0; round < 100000; round++) {
+        text.size = 0;
+        buffer_append_string(&text, random_below(3) ? "" : "-");
+        generate_digits(&text, 10);
+        if (random_below(3)) {
+            buffer_append_byte(&text, '.');
+            generate_digits(&text, 10);
+        }
+        buffer_printf(&text, "%s,1.5,22.25,333.125", ONE_OF(endings));
+        struct nd_text number = {text.data, strcspn(text.data, ",")};
+        double wanted = strtod(text.data, NULL), fraction = 0;
+        uint64_t integer = 0;
+        if (read_short_integer(number, &integer)) {
+            taken++;
+            wrong += (double)integer != wanted || strcspn(text.data, ".eE") < number.size;
+        } else if (read_short_fraction(number, &fraction)) {
+            taken++;
+            wrong += fraction != wanted || !signbit(fraction) != !signbit(wanted);
+        }
+    }
+    buffer_free(&text);
+    return taken > 10000 && wrong == 0;
+}
+
 int main(void) {
     report("Thrift fields are the known bytes", thrift_fields_are_known_bytes());
     report("Thrift lists of 15 or more take the long header", thrift_lists_are_known_bytes());
@@ -241,5 +277,6 @@ int main(void) {
     report("Snappy decodes to what went in", snappy_round_trips());
     report("Snappy shrinks repeats", snappy_shrinks_repeats());
     report("string bounds enclose every value", string_bounds_enclose_every_value());
+    report("short numbers agree with strtod", short_numbers_agree_with_strtod());
     return 0;
 }

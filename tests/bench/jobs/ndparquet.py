@@ -80,14 +80,8 @@ ROWS = [
         )
         for codec in ("gzip", "none")
     ),
-    # The peers need gigabytes for 5,000 columns, so the yardstick is a map of the same keys.
-    Row(
-        "ndparquet, 5,000 columns",
-        "sparse",
-        PLAIN,
-        {"ndparquet to one MAP": f"ndparquet --max-keys 1000 in.json >{TARGET} 2>/dev/null"},
-        COMPLETE,
-    ),
+    # DuckDB does not make the columns: it puts the keys in one map.
+    Row("ndparquet, 5,000 columns", "sparse", PLAIN, with_duckdb("in.json"), COMPLETE),
     Row(
         "DuckDB queries a file of ndparquet",
         "people",
