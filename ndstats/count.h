@@ -46,17 +46,14 @@ static inline uint64_t clean_size(const struct records *records, uint64_t count)
 static inline void count_chunk(struct survey *survey, struct watcher *watcher,
                                const struct records *records, uint64_t count) {
     const struct nd_index *index = &records->parser.index;
-    struct nd_cursor cursor = nd_start(index);
     if (field_count(survey) == 0) {
+        struct nd_cursor cursor = nd_start(index);
         for (uint64_t i = 0; i < count; i++)
             cursor = tree_count_record(&survey->tree, cursor);
         tree_end_chunk(&survey->tree);
     }
-    if (watcher->trie.root.user) {
-        cursor = nd_start(index);
-        for (uint64_t i = 0; i < count; i++)
-            cursor = watch_record(watcher, index, cursor);
-    }
+    if (watcher->trie.root.user)
+        watch_records(watcher, index, count);
     survey->totals.bytes += clean_size(records, count);
     survey->totals.records += count;
 }

@@ -18,6 +18,7 @@ struct watch {
 struct watcher {
     struct survey *survey;
     struct path_trie trie;
+    const char *text; // of the chunk
     bool escaped_keys;
     uint64_t containers; // numbers them, for trie_node.visit
     struct buffer scratch;
@@ -82,40 +83,41 @@ static inline void join_group(struct watcher *watcher, struct nd_text value) {
     watcher->groups[watcher->group_count++] = survey_group(watcher->survey, value);
 }
 
-// Like nd_value(), with the usual case of a leaf in line.
-__attribute__((always_inline)) static inline struct nd_cursor skip_value(struct nd_cursor cursor) {
-    if (!nd_can_enter(cursor))
-        return (struct nd_cursor){cursor.text, cursor.mark + 1};
-    struct nd_cursor after = cursor;
-    nd_value(&after);
-    return after;
+// These take the mark before a value, and return the mark after it. They do not take a cursor,
+// since gcc passes that through memory in a way that stalls each call. `start` is the offset of the
+// value's key, or of the value if it has none.
+static const uint32_t *watch_value(struct watcher *watcher, struct trie_node *node,
+                                   const uint32_t *mark, uint32_t start);
+
+static inline const uint32_t *skip_value(const struct watcher *watcher, const uint32_t *mark) {
+    if (!nd_can_enter((struct nd_cursor){watcher->text, mark}))
+        return mark + 1;
+    struct nd_cursor cursor = {watcher->text, mark};
+    nd_value(&cursor);
+    return cursor.mark;
 }
 
-// These take a cursor before a value, and return the cursor after it. `start` is the offset of the
-// value's key, or of the value if it has none.
-static struct nd_cursor watch_value(struct watcher *watcher, struct trie_node *node,
-                                    struct nd_cursor cursor, uint32_t start);
-
 // A member or element may be wanted by its key or index, by a * or [], by both, or by neither.
-__attribute__((always_inline)) static inline struct nd_cursor
+__attribute__((always_inline)) static inline const uint32_t *
 watch_item(struct watcher *watcher, struct trie_node *named, struct trie_node *every,
-           struct nd_cursor cursor, uint32_t start, uint64_t container) {
+           const uint32_t *mark, uint32_t start, uint64_t container) {
     if (!named && !every)
-        return skip_value(cursor);
+        return skip_value(watcher, mark);
     if (named) {
         ((struct watch *)named->user)->holders += named->visit != container;
         named->visit = container;
     }
     if (named && every)
-        watch_value(watcher, every, cursor, start);
-    return watch_value(watcher, named ? named : every, cursor, start);
+        watch_value(watcher, every, mark, start);
+    return watch_value(watcher, named ? named : every, mark, start);
 }
 
 // With `totals`, the object is a record, and all its members are counted for the summary.
-__attribute__((always_inline)) static inline struct nd_cursor watch_members(struct watcher *watcher,
-                                                                            struct trie_node *node,
-                                                                            struct nd_cursor cursor,
-                                                                            struct totals *totals) {
+__attribute__((always_inline)) static inline const uint32_t *watch_members(struct watcher *watcher,
+                                                                           struct trie_node *node,
+                                                                           const uint32_t *mark,
+                                                                           struct totals *totals) {
+    struct nd_cursor cursor = {watcher->text, mark};
     uint64_t container = ++watcher->containers;
     uint64_t fields = 0, null = 0, empty = 0;
     if (nd_enter(&cursor))
@@ -125,8 +127,8 @@ __attribute__((always_inline)) static inline struct nd_cursor watch_members(stru
             if (watcher->escaped_keys)
                 key = padded_decoded(key, &watcher->scratch);
             const char *value = nd_here(cursor);
-            cursor = watch_item(watcher, keyed_child(node, key), node->members, cursor, start,
-                                container);
+            cursor.mark = watch_item(watcher, keyed_child(node, key), node->members, cursor.mark,
+                                     start, container);
             fields++;
             null += *value == 'n';
             empty += is_empty((struct nd_text){value, (size_t)(nd_value_end(cursor) - value)});
@@ -136,47 +138,49 @@ __attribute__((always_inline)) static inline struct nd_cursor watch_members(stru
         totals->null += null;
         totals->empty += empty;
     }
-    return cursor;
+    return cursor.mark;
 }
 
-static inline struct nd_cursor watch_elements(struct watcher *watcher, struct trie_node *node,
-                                              struct nd_cursor cursor) {
+static inline const uint32_t *watch_elements(struct watcher *watcher, struct trie_node *node,
+                                             const uint32_t *mark) {
+    struct nd_cursor cursor = {watcher->text, mark};
     uint64_t container = ++watcher->containers;
     size_t index = 0;
     size_t next = 0;
     if (nd_enter(&cursor))
         do {
             struct trie_node *named = indexed_child(node, index++, &next);
-            cursor = watch_item(watcher, named, node->elements, cursor, *cursor.mark, container);
+            cursor.mark =
+                watch_item(watcher, named, node->elements, cursor.mark, *cursor.mark, container);
         } while (nd_next(&cursor));
-    return cursor;
+    return cursor.mark;
 }
 
-static struct nd_cursor watch_value(struct watcher *watcher, struct trie_node *node,
-                                    struct nd_cursor cursor, uint32_t start) {
+static const uint32_t *watch_value(struct watcher *watcher, struct trie_node *node,
+                                   const uint32_t *mark, uint32_t start) {
     struct watch *watch = node->user;
-    const char *first = nd_here(cursor);
+    const char *first = watcher->text + *mark;
     if (*first == '{' && node == &watcher->trie.root && field_count(watcher->survey) > 0)
-        cursor = watch_members(watcher, node, cursor, &watcher->survey->totals);
+        mark = watch_members(watcher, node, mark, &watcher->survey->totals);
     else if (leads_into_object(node, *first))
-        cursor = watch_members(watcher, node, cursor, NULL);
+        mark = watch_members(watcher, node, mark, NULL);
     else if (leads_into_array(node, *first))
-        cursor = watch_elements(watcher, node, cursor);
+        mark = watch_elements(watcher, node, mark);
     else
-        cursor = skip_value(cursor);
+        mark = skip_value(watcher, mark);
 
-    struct nd_text value = {first, (size_t)(nd_value_end(cursor) - first)};
+    struct nd_text value = {first, (size_t)(watcher->text + *mark - 1 - first)};
     node->seen = true;
     watch->arrays += *first == '[';
     watch->objects += *first == '{';
     watch->empty_objects += (*first == '{') & (value.size == 2);
     if (watch->figures)
-        figures_add(watch->figures, value, *cursor.mark - start);
+        figures_add(watch->figures, value, *mark - start);
     if (watch->top)
         tally_add(watch->top, value, 1);
     if (watch->groups)
         join_group(watcher, value);
-    return cursor;
+    return mark;
 }
 
 static inline int compare_groups(const void *a, const void *b) {
@@ -205,14 +209,16 @@ static inline void share_out(struct watcher *watcher) {
     }
 }
 
-// Returns the cursor before the next record. The index must be as deep as the trie.
-static inline struct nd_cursor watch_record(struct watcher *watcher, const struct nd_index *index,
-                                            struct nd_cursor cursor) {
+// Counts the first `count` records of an index, which must be as deep as the trie.
+static inline void watch_records(struct watcher *watcher, const struct nd_index *index,
+                                 uint64_t count) {
+    watcher->text = index->text;
     watcher->escaped_keys = index->escaped_keys;
-    cursor = watch_value(watcher, &watcher->trie.root, cursor, *cursor.mark);
-    if (watcher->shares)
-        share_out(watcher);
-    return cursor;
+    for (const uint32_t *mark = index->marks; count > 0; count--) {
+        mark = watch_value(watcher, &watcher->trie.root, mark, *mark);
+        if (watcher->shares)
+            share_out(watcher);
+    }
 }
 
 // The containers that could have had the last step of a path, and did not.

@@ -5,6 +5,7 @@ import json
 import math
 import os
 import pty
+import random
 import re
 import subprocess
 import sys
@@ -158,6 +159,23 @@ class Stats(unittest.TestCase):
         self.assertCountEqual([row["value"] for row in rows["group"]], groups)
         for row in rows["group"]:
             self.check_figures(row, groups[row["value"]])
+
+    def test_ranking_of_values_with_long_common_starts(self):
+        rng = random.Random(1)
+        values = [f'"{"a" * rng.randrange(70)}{rng.randrange(99)}"' for _ in range(9000)]
+        values += [str(int(10 ** rng.uniform(0, 12))) for _ in range(9000)]
+        data = "".join(f"{value}\n" for value in values).encode()
+        counts = collections.Counter(values)
+        ranked = sorted(counts, key=lambda value: (-counts[value], value))
+        rows = report(data, "--top", ".")["value"]
+        self.assertEqual([json.dumps(row["value"]) for row in rows], ranked)
+        chart = run("ndstats", "-f", ".", "--top", ".", "--limit", "900", data=data).decode()
+        labels = [
+            line.split()[0]
+            for line in chart.split("\ntop .")[1].split("\n")[1:-2]
+            if not line.startswith(" ")
+        ]
+        self.assertEqual(labels, ranked[:900])
 
     def test_parallel_merges_gzipped_shards(self):
         data = corpus("posts")
