@@ -36,13 +36,16 @@ static inline struct watch *watch_at(struct trie_node *node) {
     return node->user;
 }
 
-// Also makes sure that each node on the way has a watch.
 static inline struct watch *watch_path(struct watcher *watcher, const struct path *path) {
-    struct watch *watch = watch_at(path_trie_add(&watcher->trie, path));
-    struct trie_node *node = &watcher->trie.root;
-    for (size_t i = 0; i < path->step_count; node = child_for(node, &path->steps[i++]))
+    return watch_at(path_trie_add(&watcher->trie, path));
+}
+
+// The nodes on the way to a watched path count their containers.
+static inline void watch_ancestors(struct trie_node *node) {
+    for (size_t i = 0; i < node->children.count; i++) {
         watch_at(node);
-    return watch;
+        watch_ancestors(node->children.nodes[i]);
+    }
 }
 
 static inline void watcher_open(struct watcher *watcher, struct survey *survey) {
@@ -60,6 +63,7 @@ static inline void watcher_open(struct watcher *watcher, struct survey *survey) 
     }
     for (size_t i = 0; i < request->tops.list.count; i++)
         watch_path(watcher, &request->tops.list.paths[i])->top = &survey->tops[i];
+    watch_ancestors(&watcher->trie.root);
 }
 
 // Of the values that are two bytes long, only numbers are not empty.
