@@ -4,13 +4,13 @@
 
 #include "kind.h"
 
-enum { BOUND_SIZE = 64 };
+enum { BOUND_SIZE = 256 };
 
 #define SIGN_BIT ((uint64_t)1 << 63)
 
 // A value without its size prefix. Longer text keeps one byte too many, which shows the cut.
 struct bound_value {
-    unsigned char size;
+    uint16_t size;
     bool exact;
     char bytes[BOUND_SIZE + 8];
 };
@@ -60,7 +60,7 @@ static inline bool precedes(enum kind kind, struct nd_text a, struct nd_text b) 
 }
 
 static inline void set_bound(struct bound_value *bound, struct nd_text value) {
-    bound->size = (unsigned char)(value.size > BOUND_SIZE ? BOUND_SIZE + 1 : value.size);
+    bound->size = (uint16_t)(value.size > BOUND_SIZE ? BOUND_SIZE + 1 : value.size);
     bound->exact = value.size <= BOUND_SIZE;
     memcpy(bound->bytes, value.data, bound->size);
 }

@@ -36,8 +36,8 @@ struct dictionary_table {
     size_t mask;
 };
 
-// A `word` is a value of a kind that always has eight bytes. Other values are padded, so short ones
-// are hashed and compared through a mask, with no branch.
+// `word` says that all values have eight bytes. Others are padded, so short ones are hashed and
+// compared through a mask, with no branch.
 static inline uint32_t hash_value(struct nd_text value, bool word) {
     if (word)
         return (uint32_t)hash_mix(load64(value.data) ^ hash_seeds[0], 0x9e3779b97f4a7c15);

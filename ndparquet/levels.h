@@ -14,7 +14,7 @@
 
 #include "field.h"
 
-enum { SPARSE_RATIO = 32 };
+enum { RARE_RATIO = 32 }; // a field is rare if fewer than one in so many rows have it
 
 // The entries at some depth in the tree.
 struct levels {
@@ -51,7 +51,7 @@ static inline void fill_levels(uint16_t *levels, uint16_t level, size_t count) {
 // The levels of a field that is the first on its path to be missing from some row.
 static inline void start_definitions(struct levels *levels, const struct field *field,
                                      struct buffer *room) {
-    bool rare = levels->rare = field->count * SPARSE_RATIO < levels->rows;
+    bool rare = levels->rare = field->count * RARE_RATIO < levels->rows;
     if (rare) {
         levels->rare_rows = field->occurrences;
         levels->rare_count = levels->count = field->count;

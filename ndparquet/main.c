@@ -31,23 +31,28 @@ static void count_records(struct records *records, struct path_tree *tree) {
     start_second_pass(records);
 }
 
+static void reject_misfit(struct records *records, const struct schema *schema,
+                          struct misfit misfit) {
+    struct buffer reason = {0};
+    explain_misfit(&reason, schema, misfit);
+    records_reject(records, misfit.at, "%s; %s", reason.data,
+                   passes.sources ? "the input changed while it was read"
+                                  : "make the report from all the input");
+    buffer_free(&reason);
+}
+
 static void write_rows(struct records *records, struct shredder *shredder, struct writer *writer) {
     const struct nd_index *index = &records->parser.index;
-    struct buffer reason = {0};
     while (pass_next(records)) {
-        shredder->escaped_keys = index->escaped_keys;
         for (struct nd_cursor cursor = nd_start(index); nd_more(index, cursor);) {
-            if (!require_object(records, &cursor) ||
-                shred_record(shredder, writer->schema->record, &cursor))
-                continue;
-            reason.size = 0;
-            explain_misfit(&reason, writer->schema, shredder->misfit);
-            records_reject(records, shredder->misfit.at, "%s", reason.data);
-            nd_value(&cursor);
+            if (require_object(records, &cursor) &&
+                !shred_record(shredder, writer->schema->record, index, &cursor)) {
+                reject_misfit(records, writer->schema, shredder->misfit);
+                nd_value(&cursor);
+            }
         }
         writer_advance(writer, index->size);
     }
-    buffer_free(&reason);
 }
 
 int main(int argc, char **argv) {

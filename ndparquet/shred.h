@@ -160,10 +160,11 @@ static mark_pointer shred_map(struct shredder *shredder, struct field *map, uint
 // Adds the object at the cursor as a row of the batch, and passes it. If it does not fit, nothing
 // of it is kept, the cursor stays, and the result is false.
 static inline bool shred_record(struct shredder *shredder, struct field *record,
-                                struct nd_cursor *cursor) {
+                                const struct nd_index *index, struct nd_cursor *cursor) {
     uint32_t row = (uint32_t)record->count;
     uint64_t surrogates = shredder->surrogates;
-    shredder->text = cursor->text;
+    shredder->text = index->text;
+    shredder->escaped_keys = index->escaped_keys;
     mark_pointer after = record->kind == KIND_MAP
                              ? shred_map(shredder, record, row, cursor->mark)
                              : shred_group(shredder, record, row, cursor->mark);

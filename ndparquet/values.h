@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "field.h"
-#include "short_numbers.h"
+#include "nd/number.h"
 
 // Copies padded text. Returns true if it holds a backslash, and may if one closely follows it.
 static inline bool copy_finding_escape(char *out, struct nd_text text) {
@@ -91,6 +91,15 @@ static inline uint64_t double_bits(double value) {
     return bits;
 }
 
+// A quicker way for up to eight digits with no sign: shifting them up supplies leading zeros.
+static inline bool read_short_integer(struct nd_text number, uint64_t *value) {
+    if (number.size > 8)
+        return false;
+    uint64_t digits = nd_load_digits(number.data) << (64 - 8 * number.size);
+    *value = nd_join_digits(digits);
+    return !nd_non_digits(digits);
+}
+
 // Returns false unless the kind holds the number: an integer exactly, others to the nearest.
 __attribute__((noinline)) static bool store_number(char *out, enum kind kind, struct nd_text text) {
     struct nd_number number = nd_number_read(text.data, text.size);
@@ -118,7 +127,7 @@ __attribute__((always_inline)) static inline bool add_number(struct field *leaf,
     char *out = start_value(leaf, slot, kind == KIND_DECIMAL ? DECIMAL_SIZE : sizeof(uint64_t));
     uint64_t integer = 0;
     double fraction = 0;
-    if (kind == KIND_DOUBLE && read_short_fraction(text, &fraction))
+    if (kind == KIND_DOUBLE && nd_short_float(text.data, text.size, &fraction))
         store64(out, double_bits(fraction));
     else if (kind == KIND_INT64 && read_short_integer(text, &integer))
         store64(out, integer);

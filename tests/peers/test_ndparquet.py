@@ -193,6 +193,19 @@ class ParquetTest(unittest.TestCase):
         self.round_trip(records)
         self.assertEqual(self.types(), {name: kind for name, (_, kind) in columns.items()})
 
+    def test_numbers_of_every_length_are_exact(self):
+        digits = "1234567890123456789"
+        wholes = [sign + digits[:n] for sign in ("", "-") for n in range(1, 20)]
+        fractions = [
+            f"{w}.{digits[-n:]}{e}" for w in wholes for n in range(1, 19) for e in ("", "e2")
+        ]
+        self.convert(
+            self.save([f'{{"i":{w}}}' for w in wholes] + [f'{{"d":{f}}}' for f in fractions])
+        )
+        table = pq.read_table(self.out)
+        self.assertEqual(table["i"].drop_null().to_pylist(), [int(w) for w in wholes])
+        self.assertEqual(table["d"].drop_null().to_pylist(), [float(f) for f in fractions])
+
     def test_a_number_that_overflows_a_double_stays_text(self):
         self.convert(self.save(['{"a":1.50}', '{"a":1e400}']))
         self.assert_rows([{"a": "1.50"}, {"a": "1e400"}])
@@ -331,7 +344,7 @@ class ParquetTest(unittest.TestCase):
         self.assertLess(self.out.stat().st_size, 2_200_000)
 
     def test_filters_that_use_the_statistics_find_every_row(self):
-        count, middle, long = 260_000, 130_000, "é" * 40
+        count, middle, long = 140_000, 70_000, "é" * 130
         template = '{"i":%d,"u":%d,"w":%d,"d":%r,"s":"%s","t":"%s","b":%s}'
 
         def row(i):

@@ -1,11 +1,8 @@
 // The writers under ndparquet, against known bytes and against decoders written for this test.
-#include <math.h>
-
 #include "generate.h"
 #include "ndparquet/bounds.h"
 #include "ndparquet/codec.h"
 #include "ndparquet/rle.h"
-#include "ndparquet/short_numbers.h"
 #include "ndparquet/thrift.h"
 
 #define BYTES(literal) ((struct nd_text){literal, sizeof(literal) - 1})
@@ -218,7 +215,7 @@ static bool string_bounds_enclose_every_value(void) {
         bool has_min = false, has_max = false;
         plain.size = 0;
         for (size_t n = 1 + random_below(6); n > 0; n--)
-            generate_plain_string(&plain, round % 70);
+            generate_plain_string(&plain, round % (BOUND_SIZE + 6));
         bounds_take_all(&bounds, KIND_STRING, buffer_text(&plain));
         bounds_finish(&bounds, KIND_STRING);
         for (size_t at = 0; at < plain.size; at += plain_size(KIND_STRING, plain.data + at)) {
@@ -235,39 +232,6 @@ static bool string_bounds_enclose_every_value(void) {
     return good;
 }
 
-static void generate_digits(struct buffer *text, size_t most) {
-    for (size_t n = 1 + random_below(most); n > 0; n--)
-        buffer_append_byte(text, (char)('0' + random_below(10)));
-}
-
-static bool short_numbers_agree_with_strtod(void) {
-    static const char *const endings[] = {"", "", "", "e1", "E-2"};
-    struct buffer text = {0};
-    size_t taken = 0, wrong = 0;
-    for (size_t round = 0; round < 100000; round++) {
-        text.size = 0;
-        buffer_append_string(&text, random_below(3) ? "" : "-");
-        generate_digits(&text, 10);
-        if (random_below(3)) {
-            buffer_append_byte(&text, '.');
-            generate_digits(&text, 10);
-        }
-        buffer_printf(&text, "%s,1.5,22.25,333.125", ONE_OF(endings));
-        struct nd_text number = {text.data, strcspn(text.data, ",")};
-        double wanted = strtod(text.data, NULL), fraction = 0;
-        uint64_t integer = 0;
-        if (read_short_integer(number, &integer)) {
-            taken++;
-            wrong += (double)integer != wanted || strcspn(text.data, ".eE") < number.size;
-        } else if (read_short_fraction(number, &fraction)) {
-            taken++;
-            wrong += fraction != wanted || !signbit(fraction) != !signbit(wanted);
-        }
-    }
-    buffer_free(&text);
-    return taken > 10000 && wrong == 0;
-}
-
 int main(void) {
     report("Thrift fields are the known bytes", thrift_fields_are_known_bytes());
     report("Thrift lists of 15 or more take the long header", thrift_lists_are_known_bytes());
@@ -277,6 +241,5 @@ int main(void) {
     report("Snappy decodes to what went in", snappy_round_trips());
     report("Snappy shrinks repeats", snappy_shrinks_repeats());
     report("string bounds enclose every value", string_bounds_enclose_every_value());
-    report("short numbers agree with strtod", short_numbers_agree_with_strtod());
     return 0;
 }
