@@ -72,10 +72,14 @@ $(OUT)/stripped/%: $(IN)/% | folders
 	@{ ndstrip -q '$<' || : >$(DRAFT).failed; } | $(COMPRESS) >$(DRAFT) && \
 		test ! -e $(DRAFT).failed && $(PUBLISH)
 
-# The schema, as a Parquet file with no rows. Old shards are converted again only if it changes.
-$(OUT)/schema.parquet: $(OUT)/report.json
-	@ndparquet -q --schema '$<' </dev/null >$(DRAFT) && $(PUBLISH_IF_CHANGED)
+# Old shards are converted again only if this stamp of the schema changes. It is a Parquet file
+# with no rows, and then the paths of mixed type, whose JSON text Parquet cannot tell from strings.
+MIXED := $$2 ~ /string/ && $$2 ~ /boolean|integer|float|array|object/ { print $$1 }
+$(OUT)/schema.stamp: $(OUT)/report.json
+	@ndparquet -q --schema '$<' </dev/null >$(DRAFT) && \
+		ndpick -q -f path,types --tsv '$<' >$(DRAFT).types && \
+		awk -F '\t' '$(MIXED)' $(DRAFT).types >>$(DRAFT) && rm $(DRAFT).types && $(PUBLISH_IF_CHANGED)
 
-$(OUT)/parquet/%.parquet: $(IN)/%$(SUFFIX) $(OUT)/schema.parquet
+$(OUT)/parquet/%.parquet: $(IN)/%$(SUFFIX) $(OUT)/schema.stamp
 	@echo 'convert $<'
 	@ndparquet -q --schema '$(OUT)/report.json' '$<' >$(DRAFT) && $(PUBLISH)
