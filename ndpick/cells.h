@@ -102,8 +102,8 @@ static inline char *write_string_cell(struct cells *cells, char *out, struct nd_
     bool csv = cells->separator == ',';
     bool quoted = csv && raw.size == 0;
     char *end = NULL;
-    if (!padded_holds(raw, '\\',
-                      cells->separator)) { // then it has no quote, tab or line end either
+    // Without an escape a string has no quote, tab or line end either.
+    if (!padded_holds(raw, '\\', cells->separator)) {
         end = nd_copy(out, raw);
     } else {
         quoted = csv && padded_holds(raw, ',', ',');

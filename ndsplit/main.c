@@ -1,7 +1,5 @@
 // ndsplit: cut a stream into parts.
-#include "names.h"
-#include "part.h"
-#include "tool/lines.h"
+#include "cutter.h"
 
 enum { OPTION_FILTER = LONG_OPTION, OPTION_FORCE };
 enum { DEFAULT_RECORDS = 1000000, RUN_SIZE = 256 * 1024 };
@@ -27,17 +25,6 @@ static const struct tool ndsplit = {
                 "  ndsplit --filter 'zstd -q > \"$FILE.ndjson.zst\"' in.ndjson\n",
 };
 
-struct amount {
-    uint64_t records;
-    uint64_t bytes;
-};
-
-static struct names names;
-static struct part part;
-static struct amount limit;
-static struct amount held; // by the current part
-static bool force;
-
 static uint64_t positive(const char *option, uint64_t amount) {
     if (amount == 0)
         fail_usage("%s must be at least 1", option);
@@ -45,78 +32,28 @@ static uint64_t positive(const char *option, uint64_t amount) {
 }
 
 static void read_options(int argc, char **argv) {
-    names.prefix = "part-";
+    cutter.names.prefix = "part-";
     for (int id = 0; (id = next_option(&ndsplit, argc, argv)) != -1;) {
         if (id == 'l')
-            limit.records = positive("-l", parse_count("-l", optarg));
+            cutter.limit.records = positive("-l", parse_count("-l", optarg));
         else if (id == 'C')
-            limit.bytes = positive("-C", parse_size("-C", optarg));
+            cutter.limit.bytes = positive("-C", parse_size("-C", optarg));
         else if (id == 'o')
-            names.prefix = optarg;
+            cutter.names.prefix = optarg;
         else if (id == OPTION_FILTER)
-            part.command = optarg;
-        part.gzip |= id == 'z';
-        force |= id == OPTION_FORCE;
+            cutter.part.command = optarg;
+        cutter.part.gzip |= id == 'z';
+        cutter.force |= id == OPTION_FORCE;
     }
-    if (part.gzip && !HAVE_ZLIB)
+    if (cutter.part.gzip && !HAVE_ZLIB)
         fail_usage("-z: this build has no zlib; use --filter 'gzip > \"$FILE.ndjson.gz\"'");
-    if (part.command && !*part.command)
+    if (cutter.part.command && !*cutter.part.command)
         fail_usage("--filter needs a command");
-    if (limit.records == 0)
-        limit.records = limit.bytes ? UINT64_MAX : DEFAULT_RECORDS;
-    if (limit.bytes == 0)
-        limit.bytes = UINT64_MAX;
-    names.suffix = part.command ? "" : part.gzip ? ".ndjson.gz" : ".ndjson";
-}
-
-// Old parts stay until there is something to put in their place, or the input proves empty.
-static void make_way(void) {
-    if (force && names.count == 0)
-        remove_old_parts(&names);
-}
-
-static void add_to_part(const char *start, const char *end) {
-    if (start == end)
-        return;
-    if (!part.name) {
-        make_way();
-        part_open(&part, next_name(&names));
-    }
-    part_write(&part, (struct nd_text){start, (size_t)(end - start)});
-}
-
-static void end_part(void) {
-    if (part.name)
-        part_close(&part);
-    held = (struct amount){0};
-}
-
-// Shares out whole lines, and returns how many there were.
-static uint64_t split(struct nd_text run) {
-    const char *unwritten = run.data;
-    uint64_t count = 0;
-    for (; run.size > 0; count++) {
-        struct nd_text line = {run.data, first_line_size(run)};
-        run = (struct nd_text){run.data + line.size, run.size - line.size};
-        if (is_blank_line(line.data)) {
-            add_to_part(unwritten, line.data);
-            unwritten = run.data;
-            continue;
-        }
-        if (held.bytes + line.size > limit.bytes) {
-            add_to_part(unwritten, line.data);
-            unwritten = line.data;
-            end_part();
-        }
-        held.bytes += line.size;
-        if (++held.records == limit.records || held.bytes >= limit.bytes) {
-            add_to_part(unwritten, run.data);
-            unwritten = run.data;
-            end_part();
-        }
-    }
-    add_to_part(unwritten, run.data);
-    return count;
+    if (cutter.limit.records == 0)
+        cutter.limit.records = cutter.limit.bytes ? UINT64_MAX : DEFAULT_RECORDS;
+    if (cutter.limit.bytes == 0)
+        cutter.limit.bytes = UINT64_MAX;
+    cutter.names.suffix = cutter.part.command ? "" : cutter.part.gzip ? ".ndjson.gz" : ".ndjson";
 }
 
 static void split_file(const char *name) {
@@ -134,23 +71,23 @@ static void split_file(const char *name) {
                    "one big array or document use ndexplode",
                    name, count + 1, settings.max_record + 1, settings.max_record);
     // As in every tool, the records before the damage are kept. A command has had some already.
-    if (in->status == EXIT_BAD_DATA || (in->status != EXIT_SUCCESS && part.command))
+    if (in->status == EXIT_BAD_DATA || (in->status != EXIT_SUCCESS && cutter.part.command))
         end_part();
     input_check_whole(in);
     input_close(in);
 }
 
 static void flush_part(void) {
-    part_flush(&part);
+    part_flush(&cutter.part);
 }
 
 int main(int argc, char **argv) {
     read_options(argc, argv);
     struct operands inputs = operands_open(argv + optind);
     require_operands(&inputs);
-    names_open(&names);
-    check_old_parts(&names, &inputs, force);
-    if (part.command) // it may be waiting for the records, whereas a file has no reader yet
+    names_open(&cutter.names);
+    check_old_parts(&cutter.names, &inputs, cutter.force);
+    if (cutter.part.command) // it may be waiting for the records, whereas a file has no reader yet
         on_idle(flush_part);
 
     for (const char *name = NULL; (name = next_operand(&inputs));)

@@ -74,10 +74,10 @@ static inline void deliver(struct part *part, const void *data, size_t size) {
 }
 
 #if HAVE_ZLIB
-// Level 1 is several times as fast as gzip's usual 6, for parts about a fifth larger.
+// Level 3 is much faster than gzip's usual 6, and below it parts grow for little more speed.
 static inline void start_gzip(struct part *part) {
-    enum { GZIP_WINDOW = 15 + 16, MEMORY_LEVEL = 8 };
-    if (deflateInit2(&part->deflater, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL,
+    enum { LEVEL = 3, GZIP_WINDOW = 15 + 16, MEMORY_LEVEL = 8 };
+    if (deflateInit2(&part->deflater, LEVEL, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL,
                      Z_DEFAULT_STRATEGY) != Z_OK)
         fail_memory();
 }

@@ -6,19 +6,19 @@ static void generate_expression(struct buffer *out, int depth) {
     static const char *const atoms[] = {"a",    "b",     "ab",           ".",      "\\.",    "\\|",
                                         "[ab]", "[]|]",  "[[:punct:]a]", "[^a]",   "]",      "x",
                                         "yz",   "[x-y]", "[^y-]",        "[b-x^]", "[^]x-z]"};
-    static const char *const repeats[] = {"",  "",  "",    "",     "",     "*",
-                                          "+", "?", "{2}", "{1,}", "{0,1}"};
+    static const char *const repeats[] = {"", "", "", "", "", "*", "+", "?"};
+    static const char *const bounds[] = {"{2}", "{1,}", "{0,1}"};
     for (size_t branches = 1 + random_below(4) / 3; branches > 0; branches--) {
         buffer_append_string(out, depth == 0 && random_below(4) == 0 ? "^" : "");
         for (size_t count = 1 + random_below(3); count > 0; count--) {
-            if (depth < 2 && random_below(6) == 0) {
+            bool group = depth < 2 && random_below(6) == 0;
+            bool bounded = depth == 0 && !group && random_below(4) == 0; // musl errs on nested ones
+            if (group) {
                 buffer_append_byte(out, '(');
                 generate_expression(out, depth + 1);
-                buffer_append_byte(out, ')');
-            } else {
-                buffer_append_string(out, ONE_OF(atoms));
             }
-            buffer_append_string(out, ONE_OF(repeats));
+            buffer_append_string(out, group ? ")" : ONE_OF(atoms));
+            buffer_append_string(out, bounded ? ONE_OF(bounds) : ONE_OF(repeats));
         }
         buffer_printf(out, "%s%s", depth == 0 && random_below(4) == 0 ? "$" : "",
                       branches > 1 ? "|" : "");

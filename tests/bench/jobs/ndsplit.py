@@ -31,7 +31,7 @@ ROWS = [
         "ndsplit -z",
         "logs",
         "-l 50000 -z in.json",
-        "-l 50000 --filter 'gzip -1 >$FILE' in.json",
+        "-l 50000 --filter 'gzip -3 >$FILE' in.json",
         "test $(cat out/part* | gzip -d | wc -c) -eq $(wc -c <in.json)",
     ),
 ]
