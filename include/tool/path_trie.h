@@ -158,13 +158,16 @@ static inline struct trie_node *new_child(struct trie_node *node, const struct s
     return child;
 }
 
+static inline struct trie_node *child_for(struct trie_node *node, const struct step *step) {
+    struct trie_node *child = existing_child(node, step);
+    return child ? child : new_child(node, step);
+}
+
 // Returns the node at which the path ends.
 static inline struct trie_node *path_trie_add(struct path_trie *trie, const struct path *path) {
     struct trie_node *node = &trie->root;
-    for (size_t i = 0; i < path->step_count; i++) {
-        struct trie_node *child = existing_child(node, &path->steps[i]);
-        node = child ? child : new_child(node, &path->steps[i]);
-    }
+    for (size_t i = 0; i < path->step_count; i++)
+        node = child_for(node, &path->steps[i]);
     node->ends = true;
     if (path->step_count > trie->depth)
         trie->depth = (unsigned)path->step_count;
