@@ -2,8 +2,9 @@
 
 In a literal block, a line that starts with "$ " is a command, and goes on after a trailing "|",
 "&&" or backslash. The lines up to the next command are its output, stdout and stderr together, in
-which "..." stands for any lines; if none is shown, it is not compared. A command must exit 0, unless
-"$ echo $?" follows it. The examples of a page run in order, in one folder that holds the samples.
+which "..." stands for any lines; if none is shown, it is not compared. A command must exit 0,
+unless "$ echo $?" follows it. The examples of a page run in order, in one folder that holds the
+samples.
 """
 
 import re

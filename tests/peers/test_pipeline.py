@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 
 import duckdb
+
 from scratch import ScratchCase
 
 MAKE = 'make -j2 -f "$ROOT/examples/pipeline.mk" IN=shards OUT=out'
