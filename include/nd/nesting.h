@@ -51,6 +51,11 @@ static inline unsigned nd_sort_by_depth(uint64_t all, uint64_t open, unsigned de
     return count;
 }
 
+// Finds the container that each bracket leaves the scan in, and moves `state` past the group. At
+// each depth, the closes less the opening braces give ones wherever an object is open. A close with
+// no brace to take from it, as of an array, stays as a stray one, but on a bracket that leaves
+// another depth:
+//
 //     brackets            {  [  ]  {  }  }
 //     depth after         1  2  1  2  1  0
 //     closes of depth 2   .  .  1  .  1  .

@@ -6,6 +6,11 @@
 //     nd_close(&parser)
 //
 // A piece must be followed by ND_PADDING readable bytes, and be shorter than 4 GiB.
+//
+// The grammar is checked in two ways. A kernel does it with vectors, and learns only whether the
+// text is valid; check.h does it a byte at a time, and names the fault when it is not. To follow a
+// kernel, read streams.h for the terms, isa/portable.h and kernel/steps.h for the operations, and
+// then kernel/scan.h, which calls the passes in order.
 #ifndef ND_PARSER_H
 #define ND_PARSER_H
 
@@ -65,6 +70,7 @@ static inline size_t nd_stream_words(size_t size) {
     return (size / ND_WIDEST_STEP + 1) * (ND_WIDEST_STEP / 64);
 }
 
+// Lays out the streams for a piece.
 static inline bool nd_begin_scan(struct nd_parser *parser, const char *text, size_t size) {
     struct nd_scan *scan = &parser->scan;
     size_t words = nd_stream_words(size);
@@ -144,7 +150,9 @@ static inline size_t nd_find_cut(const char *text, size_t size) {
     return 0;
 }
 
-// Leaves to the plain checker the piece of a token that a kernel cannot start or stop in.
+// Leaves to the plain checker the piece of a token that a kernel cannot start or stop in, and sets
+// *size to its length. That is one byte of an escape or character, after which a kernel may be able
+// to go on, and else all up to the next delimiter. Its only mark can be the start of a document.
 static inline struct nd_error nd_scan_fragment(struct nd_scan *scan, size_t *size) {
     struct nd_state *state = &scan->state;
     size_t length = 1;

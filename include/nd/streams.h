@@ -3,6 +3,11 @@
 // A stream has one bit for each byte of the text: bit i of word w stands for byte 64 * w + i. So a
 // shift to the left, or the carry of an addition, moves forward through the text. Examples in
 // comments are written in the order of the text.
+//
+// A scan takes a piece of text, and works through it in batches of 4 KiB. A pass goes through a
+// batch in steps: as many bytes as a vector has bits, from 64 to 512. Two things link a step to the
+// next: a carry is the bit that an addition passes on, and a history is the last step of a stream
+// that is shifted. Plane p is the stream of bit p of each byte.
 #ifndef ND_STREAMS_H
 #define ND_STREAMS_H
 

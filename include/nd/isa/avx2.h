@@ -26,7 +26,9 @@ ND_INLINE void nd_avx2_deal(const char *text, __m256i rows[8]) {
     __m256i b[8];
 #pragma GCC unroll 8
     for (int k = 0; k < 8; k++)
-        b[k] = _mm256_shuffle_epi8(_mm256_loadu2_m128i(halves + 8 + k, halves + k), pair_up);
+        b[k] = _mm256_shuffle_epi8(
+            _mm256_setr_m128i(_mm_loadu_si128(halves + k), _mm_loadu_si128(halves + 8 + k)),
+            pair_up);
 #pragma GCC unroll 4
     for (int k = 0; k < 8; k += 2) {
         a[k / 2] = _mm256_unpacklo_epi16(b[k], b[k + 1]);

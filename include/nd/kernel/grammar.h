@@ -53,6 +53,8 @@ struct nd_findings {
     nd_bits blank;
 };
 
+// The grammar itself, for the step at word `w` of the batch. Each rule finds the bytes that break
+// it.
 ND_INLINE struct nd_findings nd_check_order(struct nd_grammar *grammar,
                                             const struct nd_batch *batch, size_t w) {
     struct nd_findings found;
@@ -75,7 +77,8 @@ ND_INLINE struct nd_findings nd_check_order(struct nd_grammar *grammar,
     bad |= found.open & ~(object | array);
     bad |= (comma & top) | (newline & ~top);
 
-    // A comma or colon follows a value or key, and else only the end of a container or line does.
+    // After a value or key comes a comma or colon, or the end of a container or line. A comma or
+    // colon comes nowhere else, and is not the last thing in its container.
     nd_bits space = nd_load(batch->space + w) | (nd_load(batch->newline + w) & ~grammar->lines);
     nd_bits quote = nd_load(batch->quote + w);
     nd_bits string = nd_load(batch->string + w);

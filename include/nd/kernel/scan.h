@@ -33,7 +33,8 @@ ND_INLINE size_t nd_strings_pass(struct nd_strings *strings, const char *text, s
     return end / 64;
 }
 
-// Each stage waits for the one before it. In a loop of its own, the processor overlaps its steps.
+// Each of the three stages needs the result of the one before. Given a loop each, the processor can
+// overlap the steps of a stage instead of waiting. Steps that are all string skip the last two.
 ND_INLINE void nd_tokens_pass(struct nd_tokens *tokens, struct nd_batch *batch, size_t words) {
     uint64_t busy = 0;
     for (size_t w = 0; w < words; w += ND_STEP_WORDS)

@@ -34,6 +34,7 @@ ND_INLINE void nd_check_utf8(struct nd_strings *strings, const nd_bits planes[8]
 
 // Returns the escaped bytes: every second one from the start of a run of backslashes. Those are
 // the odd places for a run that starts on an even one, and the other way round.
+// Adding the starts that are on odd places clears their runs, which tells the two kinds apart.
 ND_INLINE nd_bits nd_check_escapes(struct nd_strings *strings, const nd_bits planes[8]) {
     nd_bits odd = (nd_bits){0} + 0xaaaaaaaaaaaaaaaa;
     nd_bits backslash = nd_is(planes, '\\');

@@ -1,6 +1,8 @@
 // Removing nulls and empty values, by working out which bytes to keep.
 
 // Notes the values to remove in the step at word `w` of the batch, which is word `at` of the text.
+// A value is loose if its place lets it go: in an object, or with strip_arrays in an array. With
+// strip_empty each value that stays is a wall too, so a container with no wall inside is empty.
 ND_INLINE void nd_note_dead(struct nd_grammar *grammar, struct nd_findings found,
                             const struct nd_batch *batch, size_t w, uint64_t *const *streams,
                             size_t at, struct nd_options options) {

@@ -59,6 +59,7 @@ ND_INLINE void nd_check_exponents(struct nd_tokens *tokens, const nd_bits planes
         nd_next_after(e, digit | sign, &tokens->exponent_carry) & (e | nd_is(planes, '.'));
 }
 
+// A digit follows a minus or a point, and none follows a leading zero. There is one point at most.
 ND_INLINE void nd_check_numbers(struct nd_tokens *tokens, const nd_bits planes[8], nd_bits number,
                                 nd_bits start) {
     nd_bits digit = nd_digits(planes);
