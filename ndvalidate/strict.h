@@ -7,7 +7,9 @@
 #include "tool/records.h"
 #include "tool/set.h"
 
-enum { KEY_BYTES_KEPT = 64 * 1024 };
+// Keys are forgotten at one depth past DEPTH_BYTES_KEPT, and at all depths once about
+// ALL_BYTES_KEPT have been taken, so that memory follows one record and not all of them.
+enum { DEPTH_BYTES_KEPT = 64 * 1024, ALL_BYTES_KEPT = 4 * 1024 * 1024, KEY_OVERHEAD = 48 };
 
 struct key_use {
     uint64_t last_object; // the serial number of the last object that had the key
@@ -24,13 +26,23 @@ struct known_keys {
 
 static struct {
     struct known_keys at_depth[ND_MAX_DEPTH];
+    size_t bytes_taken;
     uint64_t objects;
     bool escaped_keys;
     struct buffer scratch;
     struct nd_text duplicate; // the first in the record, if it has data
 } strict;
 
-// Returns the number of a key that follows key `previous`, or SET_ABSENT for none.
+static inline void forget_keys(void) {
+    for (size_t depth = 0; depth < ND_MAX_DEPTH; depth++) {
+        set_free(&strict.at_depth[depth].keys);
+        free(strict.at_depth[depth].uses);
+        strict.at_depth[depth] = (struct known_keys){0};
+    }
+    strict.bytes_taken = 0;
+}
+
+// Returns the number of a key. `previous` is that of the key before it, or SET_ABSENT.
 static inline uint32_t identify_key(struct known_keys *known, struct nd_text key,
                                     uint32_t previous) {
     uint32_t count = known->keys.count;
@@ -41,6 +53,7 @@ static inline uint32_t identify_key(struct known_keys *known, struct nd_text key
     if (id == count) {
         known->uses = grow(known->uses, &known->capacity, count + 1, sizeof *known->uses);
         known->uses[id] = (struct key_use){0, SET_ABSENT};
+        strict.bytes_taken += key.size + KEY_OVERHEAD;
     }
     if (previous < count)
         known->uses[previous].next = id;
@@ -54,7 +67,7 @@ static struct nd_cursor find_duplicate(struct nd_cursor cursor, unsigned depth) 
         return cursor;
     struct known_keys *known = &strict.at_depth[depth];
     uint64_t object = ++strict.objects;
-    if (known->keys.bytes.size > KEY_BYTES_KEPT)
+    if (known->keys.bytes.size > DEPTH_BYTES_KEPT)
         set_clear(&known->keys);
     uint32_t id = SET_ABSENT;
     do {
@@ -87,6 +100,8 @@ static inline const char *find_lone_surrogate(const char *at, const char *end) {
 static inline bool check_strict(struct records *records, struct nd_cursor *cursor) {
     const struct nd_index *index = &records->parser.index;
     const char *start = nd_here(*cursor);
+    if (strict.bytes_taken > ALL_BYTES_KEPT)
+        forget_keys();
     strict.duplicate = (struct nd_text){0};
     strict.escaped_keys = index->escaped_keys;
     if (nd_can_enter(*cursor))
