@@ -43,8 +43,7 @@ static const char *passed; // how far into the chunk --pass has got
 
 static void print_report(const char *report) {
     if (asked.pass) {
-        erase_progress();
-        fprintf(stderr, "%s\n", report);
+        print_on_stderr("", report);
     } else {
         buffer_printf(&output.buffer, "%s\n", report);
         output_end_record();
@@ -61,7 +60,7 @@ static void report_bad_record(const char *report, struct nd_text line) {
         pass_lines_up_to(line.data);
         passed = line.data + line.size;
     }
-    if (records.file.bad <= asked.max_errors)
+    if (report)
         print_report(report);
 }
 
@@ -94,8 +93,9 @@ static int check_records(const char *name) {
     if (bad > 0 || status != EXIT_SUCCESS)
         output_flush(); // so that a terminal shows the reports before the notes on them
     if (bad > asked.max_errors)
-        note("%s: %" PRIu64 " more bad record%s, %" PRIu64 " in all; --max-errors 0 shows each",
-             name, bad - asked.max_errors, plural(bad - asked.max_errors), bad);
+        note("%s: %" PRIu64 " more bad record%s, %" PRIu64 " %s; --max-errors 0 shows each", name,
+             bad - asked.max_errors, plural(bad - asked.max_errors), bad,
+             records_give_up(&records) ? "so far" : "in all");
     if (status != EXIT_SUCCESS)
         note("%s", records.lines.input.problem);
     else if (bad > 0 && !settings.skip_invalid)
@@ -111,7 +111,8 @@ static int check_document(const char *name) {
     document_close(&document);
     if (document.faulty)
         print_report(document.input.problem);
-    else if (document.input.status != EXIT_SUCCESS)
+    output_flush();
+    if (!document.faulty && document.input.status != EXIT_SUCCESS)
         note("%s", document.input.problem);
     return document.input.status;
 }
@@ -141,6 +142,7 @@ int main(int argc, char **argv) {
                              .depth = asked.strict ? ND_MAX_DEPTH : required.matcher.trie.depth};
     records_open(&records, argv + optind, job);
     records.on_bad = report_bad_record;
+    records.max_reports = asked.max_errors;
     int worst = EXIT_SUCCESS;
     for (const char *name = NULL; (name = next_operand(&records.operands));) {
         int status = asked.document ? check_document(name) : check_records(name);

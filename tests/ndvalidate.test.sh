@@ -41,6 +41,7 @@ done
 begin 'common causes are named, with their cure'
 refuses '{\n  "a": 1\n}\n' 1:2 ndexplode
 refuses '[\n{"a":1},\n{"a":2}\n]\n' 2:8 ndexplode
+refuses '1,2\n' 1:2 CSV
 refuses '{"a":-Infinity}\n' 1:7 Infinity
 refuses '{"a":1,}\n' 1:8 'trailing comma'
 refuses '[1,]\n' 1:4 'trailing comma'
@@ -67,6 +68,20 @@ expect_out 'in:1:1: expected a value'
 run ndvalidate --max-errors 0 in
 expect test "$(wc -l <"$OUT")" -eq 130
 expect_no_err
+
+begin 'bad records that are not shown are still kept out of --pass'
+given x '{"a":1,"a":2}' 1 '{"a":1,"a":2}' y 2
+run ndvalidate --pass --strict --max-errors 1 in
+expect_status 1
+expect_out 1 2
+expect_err_has '3 more bad records, 4 in all'
+
+begin 'a line that never ends is reported at once'
+mkfifo reports
+{ lines 1 && exec cat /dev/zero; } | ndvalidate >reports &
+read -r report <reports
+kill $! && wait
+expect test "${report%%: *}" = -:2:1
 
 begin 'it goes on after a file that is missing'
 given 'x'
@@ -143,6 +158,15 @@ for option in --pass --strict --max-errors=1 --require=a --skip-invalid; do
 done
 
 if can_limit_memory; then
+    begin '--strict does not keep the keys of every depth for good'
+    awk 'BEGIN { for (i = 0; i < 600; i++) {
+        for (d = 0; d < 1000; d++) printf "{\"%d\":", i
+        printf "0"
+        for (d = 0; d < 100; d++) printf "}}}}}}}}}}"
+        print "" } print "{\"a\":1,\"a\":2}" }' >in
+    run limited 20000 ndvalidate --strict in
+    expect_out 'in:601:8: duplicate key "a"'
+
     begin '--document needs little memory for one huge string'
     awk 'BEGIN { s = sprintf("%1000s", ""); gsub(/ /, "x", s); printf "\""
                  for (i = 0; i < 40000; i++) printf "%s", s; print "\"" }' >in

@@ -61,6 +61,8 @@ for tool in $tools; do
     done
     run "$tool" .
     expect_status 2
+    run "$tool" --quiet=yes
+    expect_err_has '--quiet takes no argument'
 done
 
 for tool in $parsers ndsplit ndexplode; do
@@ -142,6 +144,9 @@ for tool in $parsers; do
     run reading "$tool" --rejects in in
     expect_status 2
     expect_lines in '{"k":1}' x
+    run reading "$tool" --rejects new in new
+    expect_status 2
+    expect_err_has 'new: this input is also an output'
 
     begin "$tool: a record may be as long as --max-record, and no longer"
     given '{"k":"123"}' '{"k":"1234"}'
@@ -221,13 +226,42 @@ if can_limit_memory; then
     expect_err_has 'record longer than'
     run limited 20000 sh -c "yes 1 | tr -d '\n' | ndstrip"
     expect_status 2
-    expect_err_has 'out of memory'
+    expect_err_has '-: out of memory for a line of over'
 fi
 
 begin 'a long pretty-printed file is refused without reading it all'
 run sh -c "{ echo '['; yes '1,'; } | ndstrip --skip-invalid"
 expect_status 1
 expect_err_has 'not one record a line'
+
+begin 'many lines that are cut or hold two records do not condemn their file'
+for line in '{"k":' '{"k":1}{"k":2}'; do
+    { repeat 12000 "$line\\n" && lines '{"k":3}'; } >in
+    run ndstrip --skip-invalid in
+    expect_status 0
+    expect_out '{"k":3}'
+    expect_err 'ndstrip: skipped 12000 bad records'
+done
+
+begin 'a folder among the files is refused before any is read'
+given '{"k":1}'
+run ndstrip in .
+expect_status 2
+expect_no_out
+
+begin '--rejects does not take - for the name of a file'
+given '{"k":1}' x
+run ndstrip --rejects - in
+expect_status 2
+expect test ! -e ./-
+
+begin 'a name that no result can have is refused before the input is read'
+given x
+for name in '' "$(repeat 300 n)"; do
+    run ndparquet -o "$name" in
+    expect_status 2
+    expect_err_has 'cannot create'
+done
 
 begin 'a record that spans two lines does not condemn its file'
 given '{"k":' '1}' '{"k":2}'

@@ -59,12 +59,22 @@ static inline bool follows_carriage_return(struct fault fault) {
     return false;
 }
 
+// The first byte from `at` that is not white space, or a line feed if there is none.
+static inline char next_token(struct nd_text text, size_t at) {
+    for (; at < text.size; at++)
+        if (!nd_is_space(text.data[at]))
+            return text.data[at];
+    return '\n';
+}
+
 static inline const char *cause_of_trailing_text(struct fault fault, char next) {
     bool starts_value = next == '{' || next == '[' || next == '"';
     if (!fault.in_lines)
         return starts_value ? "more than one value; for NDJSON, leave out --document" : NULL;
     if (follows_carriage_return(fault))
         return "CR-only line ends; pipe it through \"tr '\\r' '\\n'\"";
+    if (next == ',' && !strchr("\n{[", next_token(fault.text, fault.at + 1)))
+        return "commas between values, as in CSV";
     if (next == ',')
         return "a trailing comma, as in the lines of one big array; 'ndexplode FILE' reads that";
     if (next == ':')

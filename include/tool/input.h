@@ -70,13 +70,19 @@ static inline void input_take(struct input *in, size_t size) {
     in->offset += size;
 }
 
+// macOS cannot poll a terminal, and answers POLLNVAL.
+static inline bool input_would_wait(const struct input *in) {
+    struct pollfd ready = {.fd = in->fd, .events = POLLIN};
+    return in->may_block && (poll(&ready, 1, 0) <= 0 || ready.revents & POLLNVAL);
+}
+
 // Returns 0 at the end, or on failure.
 static inline size_t input_read(struct input *in, char *out) {
-    if (in->may_block && poll(&(struct pollfd){.fd = in->fd, .events = POLLIN}, 1, 0) == 0) {
-        for (size_t i = 0; idle_hooks[i]; i++)
-            idle_hooks[i]();
+    bool idle = input_would_wait(in);
+    for (size_t i = 0; idle && idle_hooks[i]; i++)
+        idle_hooks[i]();
+    if (idle || output.terminal) // a person should not wait for a batch to fill
         output_flush();
-    }
     ssize_t size = 0;
     while ((size = read(in->fd, out, READ_SIZE)) < 0) {
         if (!may_retry(in->fd, POLLIN)) {
@@ -129,7 +135,15 @@ static inline char *input_make_room(struct input *in) {
         memmove(buffer->data, in->window.data, size);
     if (buffer->capacity < size + READ_SIZE + ND_PADDING) {
         buffer->capacity = size + size / 8 + READ_SIZE + READ_SIZE / 4;
-        buffer->data = reallocate(buffer->data, buffer->capacity, 1);
+        char *larger = realloc(buffer->data, buffer->capacity);
+        if (!larger && size > READ_SIZE)
+            fail(EXIT_TROUBLE,
+                 "%s: out of memory for a line of over %zu bytes: lower --max-record, or for one "
+                 "big array or document use ndexplode",
+                 in->name, size);
+        if (!larger)
+            fail_memory();
+        buffer->data = larger;
     }
     in->window.data = buffer->data;
     return buffer->data + size;

@@ -41,10 +41,16 @@ static inline void format_message(char text[MESSAGE_SIZE], const char *format, v
             *c = '?';
 }
 
-// One call, so that the lines of parallel jobs do not mix.
-static inline void print_message(const char *text) {
+// One write, so that the lines of parallel jobs do not mix. fprintf makes several on some systems.
+static inline void print_on_stderr(const char *speaker, const char *text) {
+    char line[MESSAGE_SIZE + 64];
+    snprintf(line, sizeof line, "%s%s%.*s\n", speaker, *speaker ? ": " : "", MESSAGE_SIZE, text);
     erase_progress();
-    fprintf(stderr, "%s: %s\n", messages.program, text);
+    fputs(line, stderr);
+}
+
+static inline void print_message(const char *text) {
+    print_on_stderr(messages.program, text);
 }
 
 // A line that -q does not silence: a warning, or word that data was changed or skipped.

@@ -65,11 +65,15 @@ static inline struct operands operands_open(char *const *names) {
     return operands;
 }
 
-// Fails now, and not hours later, if a file is missing.
+// Fails now, and not hours later, if a file is missing, unreadable or a folder.
 static inline void require_operands(const struct operands *operands) {
-    for (char *const *name = operands->names; *name; name++)
-        if (!is_stdin(*name) && access(*name, F_OK) != 0)
+    struct stat status;
+    for (char *const *name = operands->names; *name; name++) {
+        if (!is_stdin(*name) && access(*name, R_OK) != 0)
             fail_system("open", *name);
+        if (stat_operand(*name, &status) && S_ISDIR(status.st_mode))
+            fail(EXIT_TROUBLE, "cannot read %s: %s", *name, strerror(EISDIR));
+    }
 }
 
 // Returns NULL after the last.

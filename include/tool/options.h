@@ -139,10 +139,12 @@ static inline int read_option(const struct option_spec *options, int argc, char 
     int id = getopt_long(argc, argv, letters, names, NULL);
     if (id == ':')
         fail_usage("%s needs an argument", argv[optind - 1]);
-    if (id == '?' && optopt > 0 && optopt < 256 && !strchr(letters + 1, optopt))
+    if (id == '?' && optopt != 0 && optopt < 256 && (optopt == ':' || !strchr(letters, optopt)))
         fail_usage("unknown option -%c", optopt);
+    if (id == '?' && optopt > 0)
+        fail_usage("%.*s takes no argument", (int)strcspn(argv[optind - 1], "="), argv[optind - 1]);
     if (id == '?')
-        fail_usage("unknown option %s", argv[optind - 1]);
+        fail_usage("unknown or ambiguous option %s", argv[optind - 1]);
     return id;
 }
 
@@ -150,6 +152,8 @@ static inline int read_option(const struct option_spec *options, int argc, char 
 static inline bool take_shared_option(int id) {
     switch (id) {
     case OPTION_REJECTS:
+        if (strcmp(optarg, "-") == 0)
+            fail_usage("--rejects takes a file; to see the bad lines, name /dev/stderr");
         settings.rejects = optarg;
         settings.skip_invalid = true;
         return true;

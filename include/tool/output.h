@@ -14,13 +14,14 @@
 #include "memory.h"
 
 enum { OUTPUT_BATCH = 256 * 1024, PIPE_SIZE = 1024 * 1024 };
+enum { LARGEST_WRITE = 1 << 30 }; // macOS refuses one of 2 GiB
 
 static struct {
     struct buffer buffer;
     size_t ended; // the bytes of `buffer` that are whole records
     bool lockable;
     bool terminal;
-    bool streaming; // records have been written to that terminal
+    bool streaming; // records have been written to that terminal since progress last looked
 } output;
 
 // The default of 64 KiB makes two fast programs spend their time waking each other.
@@ -43,7 +44,7 @@ static inline bool may_retry(int fd, short event) {
 // Returns false, with errno set, if not everything was written.
 static inline bool try_write(int fd, const void *data, size_t size) {
     for (const char *p = data; size > 0;) {
-        ssize_t written = write(fd, p, size);
+        ssize_t written = write(fd, p, size < LARGEST_WRITE ? size : LARGEST_WRITE);
         if (written >= 0) {
             p += written;
             size -= (size_t)written;

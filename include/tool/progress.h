@@ -74,13 +74,25 @@ static inline void progress_start(uint64_t total) {
     progress.next_drawing = progress.started + (settings.progress ? 0.2 : 2);
 }
 
+// Whether a line that nobody asked for would get in the way: of records that have come to the
+// terminal lately, or of the shell, while this is a background job.
+static inline bool terminal_is_taken(void) {
+    pid_t foreground = tcgetpgrp(STDERR_FILENO);
+    return output.streaming || (foreground > 0 && foreground != getpgrp());
+}
+
 static inline void progress_add(uint64_t bytes) {
     progress.done += bytes;
-    if (!progress.enabled || (output.streaming && !settings.progress))
+    if (!progress.enabled)
         return;
     double now = seconds_now();
-    if (now >= progress.next_drawing)
+    if (now < progress.next_drawing)
+        return;
+    if (settings.progress || !terminal_is_taken())
         draw_progress(now);
+    else
+        progress.next_drawing = now + 2;
+    output.streaming = false;
 }
 
 // Progress that was asked for leaves its last line standing.

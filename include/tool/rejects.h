@@ -33,12 +33,12 @@ static inline void rejects_flush_on_failure(const char *message) {
 static inline void rejects_open(const struct operands *operands) {
     if (!settings.rejects || rejects.open)
         return;
-    refuse_input_as_output(operands, settings.rejects);
     rejects.fd = open(settings.rejects, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     struct stat file;
     struct stat out;
     if (rejects.fd < 0 || fstat(rejects.fd, &file) != 0)
         fail_system("open", settings.rejects);
+    refuse_operand_as_target(operands, &file); // only now, since the open may have created it
     if (fstat(STDOUT_FILENO, &out) == 0 && same_regular_file(&file, &out))
         fail(EXIT_TROUBLE, "%s is both the output and the file of --rejects", settings.rejects);
     rejects.open = true;

@@ -88,6 +88,8 @@ static inline void make_draft(struct result_file *file, mode_t mode) {
 static inline void result_open(struct result_file *file, const char *name) {
     struct stat old;
     bool exists = stat(name, &old) == 0;
+    if (!exists && (errno != ENOENT || *name == '\0')) // a bad name must not wait for the end
+        fail_system("create", name);
     bool replaces = exists && S_ISREG(old.st_mode);
     *file = (struct result_file){.name = replaces ? realpath(name, NULL) : strdup(name),
                                  .direct = exists && !replaces};
