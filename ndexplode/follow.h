@@ -84,7 +84,7 @@ static inline void close_container(size_t at) {
     struct frame *frame = &follow.frames[--follow.depth];
     follow.next = 0;
     if (!frame->has_content)
-        reach_empty(frame->inward & missing.unmatched, follow.depth, frame->is_array ? ']' : '}');
+        reach_empty(frame->inward & missing.unmatched, follow.depth, frame->is_array);
     if (frame->ending) {
         struct value value = capture_finish(&frame->capture, follow.document, at + 1);
         deliver(frame->ending, &value);
@@ -247,14 +247,16 @@ static inline void follow_piece(struct document *document) {
     end_piece(from);
 }
 
-// At the end of an input, or at a fault: takes the last token if it is a whole leaf. A number is
-// whole only if the input was, since it may have been cut.
-static inline void follow_end(bool input_is_whole) {
+// At the end of an input, or at a fault: takes the last token if it is a whole leaf. A number may
+// have been cut, unless white space came after it.
+static inline void follow_end(const struct document *document) {
     struct nd_text token = buffer_text(&follow.token.earlier);
     if (token.size == 0)
         return;
-    if (input_is_whole || (token_is_wanted() && nd_type_of(token.data[0]) != ND_NUMBER &&
-                           nd_check_all(ND_DOCUMENT, token.data, token.size).code == ND_OK))
+    bool may_be_cut = nd_type_of(token.data[0]) == ND_NUMBER && !document->fault_after_space;
+    if (document->input.status == EXIT_SUCCESS ||
+        (token_is_wanted() && !may_be_cut &&
+         nd_check_all(ND_DOCUMENT, token.data, token.size).code == ND_OK))
         take_gathered_token(false);
 }
 

@@ -46,16 +46,24 @@ static void read_options(int argc, char **argv) {
     envelope_open();
 }
 
+// An empty input is most likely a download that failed.
+static void require_gzip(const struct input *in) {
+    if (!in->compressed && in->window.size == 0)
+        fail(EXIT_BAD_DATA, "%s: the input is empty", in->name);
+    if (!in->compressed)
+        fail_usage("%s is not gzip data, so it needs no --checkpoints", in->name);
+}
+
 static void explode(const char *name) {
     static struct document document;
     const struct input *in = &document.input;
     unsigned depth = plan.depth > 0 ? (unsigned)plan.depth : 1; // to see where a document ends
     document_open(&document, name, (struct nd_options){ND_DOCUMENTS, ND_INDEX, .depth = depth});
-    if (checkpoints_name && !in->compressed && in->status == EXIT_SUCCESS)
-        fail_usage("%s is not gzip data, so it needs no --checkpoints", name);
+    if (checkpoints_name && in->status == EXIT_SUCCESS)
+        require_gzip(in);
     while (document_next(&document))
         follow_piece(&document);
-    follow_end(in->status == EXIT_SUCCESS);
+    follow_end(&document);
     give_up_waiting();
     document_close(&document);
     input_check_whole(in);

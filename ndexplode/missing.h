@@ -12,7 +12,9 @@ enum { LISTED_KEYS = 50, LONGEST_LISTED_KEY = 100 };
 struct reach {
     size_t depth;
     unsigned types; // a bit for each nd_type
-    bool empty;     // one was an empty array, or an empty object before a *
+    uint64_t count; // of the values
+    uint64_t empty_arrays;
+    bool excused; // one was empty, and of the kind that the next step goes into
     struct set keys;
 };
 
@@ -30,8 +32,10 @@ static inline void reach_value(path_set paths, size_t depth, char first) {
             set_free(&reach->keys);
             *reach = (struct reach){.depth = depth};
         }
-        if (depth == reach->depth)
+        if (depth == reach->depth) {
             reach->types |= 1U << nd_type_of(first);
+            reach->count++;
+        }
     }
 }
 
@@ -43,13 +47,23 @@ static inline void reach_key(path_set paths, size_t depth, struct nd_text key) {
     }
 }
 
-static inline void reach_empty(path_set paths, size_t depth, char closer) {
-    if (closer == '}')
-        paths &= plan.levels[depth].by_step[STEP_MEMBERS];
+static inline void reach_empty(path_set paths, size_t depth, bool is_array) {
+    const path_set *by_step = plan.levels[depth].by_step;
+    path_set fitting =
+        is_array ? by_step[STEP_ELEMENTS] | by_step[STEP_INDEX] : by_step[STEP_MEMBERS];
     for (; paths; paths &= paths - 1) {
         struct reach *reach = &missing.reaches[first_of(paths)];
-        reach->empty |= depth == reach->depth;
+        if (depth == reach->depth) {
+            reach->empty_arrays += is_array;
+            reach->excused |= (paths & -paths & fitting) != 0;
+        }
     }
+}
+
+// Whether the path may be right, and the input just has nothing there. One empty array among many
+// must not excuse a path that asks them for a key, as when a [] has been left out.
+static inline bool is_excused(const struct reach *reach) {
+    return reach->excused || (reach->count > 0 && reach->count == reach->empty_arrays);
 }
 
 static inline void list_keys(struct buffer *out, const struct set *keys) {
@@ -106,7 +120,7 @@ static inline bool report_missing_paths(void) {
     for (; paths; paths &= paths - 1) {
         const struct path *path = &plan.list.paths[first_of(paths)];
         const struct reach *reach = &missing.reaches[first_of(paths)];
-        if (reach->empty)
+        if (is_excused(reach))
             continue;
         bool is_item = paths & -paths & plan.items;
         struct buffer why = {0};

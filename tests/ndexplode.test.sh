@@ -110,6 +110,31 @@ expect_status 0
 expect_no_out
 expect_no_err
 
+begin 'one empty array among others does not excuse a path that lacks its []'
+given '{"a":[{"b":[]},{"b":[{"c":1}]}],"d":[]}'
+run ndexplode -p 'a[].b.c' in
+expect_status 1
+expect_err_has 'a[].b is an array; [] stands for its elements'
+run ndexplode -p d.e in
+expect_status 0
+
+begin 'a number with white space between it and a fault is whole'
+for case in '[1,2 3]:2' '[1,2 }:2' '[1,2x]:1' '[1,2. ]:1' '[1,- ]:1'; do
+    given "${case%:*}"
+    run ndexplode in
+    expect_status 1
+    expect test "$(tail -n 1 "$OUT")" = "${case#*:}"
+done
+
+begin '--checkpoints on an empty input, as from a failed download, is bad data'
+: >in
+run ndexplode --checkpoints points in
+if have_zlib; then
+    expect_status 1
+    expect_err_has 'the input is empty'
+fi
+expect test ! -e points
+
 begin 'a fault, outside the path too, comes after the whole items before it'
 given '{"a":[1,{"b":2}],' ' "z":[tru]}'
 run ndexplode -p 'a[]' in

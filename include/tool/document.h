@@ -19,6 +19,7 @@ struct document {
     uint64_t line;       // the line that the piece ends in, from 1
     uint64_t line_start; // the offset of that line
     bool faulty;         // the failure of the input is a fault in its JSON
+    bool fault_after_space;
 };
 
 static inline void document_open(struct document *document, const char *name,
@@ -27,18 +28,19 @@ static inline void document_open(struct document *document, const char *name,
     nd_open(&document->parser, settings.kernel, options);
     document->parser.scan.state.offset = document->line_start = document->input.offset;
     document->line = 1;
-    document->faulty = false;
+    document->faulty = document->fault_after_space = false;
 }
 
 static inline void document_fail(struct document *document, struct nd_error error, bool at_end) {
     struct input *in = &document->input;
     struct buffer reason = {0};
-    describe_fault(
-        &reason, (struct fault){error.code, in->window, document->parser.scan.size, false, at_end});
+    size_t valid = document->parser.scan.size;
+    describe_fault(&reason, (struct fault){error.code, in->window, valid, false, at_end});
     input_fail(in, EXIT_BAD_DATA, "%s:%" PRIu64 ":%" PRIu64 ": %s (at byte offset %" PRIu64 ")",
                in->name, document->line, error.offset - document->line_start + 1, reason.data,
                error.offset);
     document->faulty = true;
+    document->fault_after_space = valid > 0 && nd_is_space(in->window.data[valid - 1]);
     buffer_free(&reason);
 }
 
