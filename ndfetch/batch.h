@@ -37,15 +37,17 @@ static struct {
     struct buffer bytes; // of one group
 } batch;
 
-// The item's head is what batch.heads holds from `head_place` on. Returns false if that fills the
-// batch.
-static inline bool batch_add(uint64_t offset, uint32_t length, size_t head_place) {
+// The item's head is what batch.heads holds from `head_place` on.
+static inline void batch_add(uint64_t offset, uint32_t length, size_t head_place) {
     batch.items[batch.item_count++] =
         (struct item){.offset = offset,
                       .length = length,
                       .head_place = (uint32_t)head_place,
                       .head_size = (uint32_t)(batch.heads.size - head_place)};
-    return batch.item_count < BATCH_ITEMS && batch.heads.size < BATCH_HEADS;
+}
+
+static inline bool batch_is_full(void) {
+    return batch.item_count == BATCH_ITEMS || batch.heads.size >= BATCH_HEADS;
 }
 
 static inline void batch_clear(void) {
@@ -73,7 +75,7 @@ static inline void add_to_pieces(struct item *item, bool starts_group) {
     struct range range = {item->offset - (item->offset > 0), item->offset + item->length + 1};
     struct piece *last = starts_group ? NULL : &batch.pieces[batch.piece_count - 1];
     if (last && range.start <= last->range.end + TOUCHING) {
-        last->range.end = range.end > last->range.end ? range.end : last->range.end;
+        last->range = range_around(last->range, range);
     } else {
         size_t place = last ? last->place + range_size(last->range) : 0;
         batch.pieces[batch.piece_count++] = (struct piece){range, place};
@@ -105,6 +107,14 @@ static inline void batch_make_pieces(void) {
         end = end_of_group(first);
         add_group_to_pieces(first, end);
     }
+}
+
+// Returns where the pieces end of the group whose first piece is `first`.
+static inline size_t end_of_pieces(size_t first) {
+    size_t end = first + 1;
+    while (end < batch.piece_count && batch.pieces[end].place > 0)
+        end++;
+    return end;
 }
 
 // Where an item lies in memory, once its piece has been read.

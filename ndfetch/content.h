@@ -11,11 +11,15 @@
 #include "inflated.h"
 #endif
 
-struct content {
+// Returns how many bytes it read, which is fewer than wanted only at the end.
+typedef size_t range_reader(struct range range, char *out);
+
+static struct content {
     void (*begin_plan)(void);
     void (*plan)(struct range range);
-    size_t (*read)(struct range range, char *out); // reads fewer bytes only at the end
-};
+    range_reader *read;
+    uint64_t inflated_size; // 0 for a plain source
+} content;
 
 static const struct range magic_range = {0, sizeof GZIP_MAGIC - 1};
 static bool known_to_be_plain;
@@ -38,12 +42,13 @@ static inline size_t plain_read(struct range range, char *out) {
     return source_read(range, out);
 }
 
-static inline struct content content_open(const char *checkpoints) {
+static inline void content_open(const char *checkpoints) {
+    content = (struct content){plain_begin_plan, source_plan, plain_read, 0};
     if (!checkpoints)
-        return (struct content){plain_begin_plan, source_plan, plain_read};
+        return;
 #if HAVE_ZLIB
     inflated_open(checkpoints);
-    return (struct content){inflated_begin_plan, inflated_plan, inflated_read};
+    content = (struct content){inflated_begin_plan, inflated_plan, inflated_read, inflated_size()};
 #else
     fail(EXIT_TROUBLE,
          "--checkpoints needs zlib, and this build has none; unpack SOURCE with zcat");

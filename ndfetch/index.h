@@ -22,8 +22,8 @@ static inline void append_envelope_head(struct buffer *out, struct nd_cursor cur
     buffer_append_string(out, "\"value\":");
 }
 
-// Passes a record, and adds its item to the batch. Returns false if that is then full.
-static inline bool take_index_record(struct records *records, struct nd_cursor *cursor,
+// Passes a record, and adds its item to the batch.
+static inline void take_index_record(struct records *records, struct nd_cursor *cursor,
                                      bool envelope) {
     static const char *const names[] = {"offset", "length", NULL};
     const struct nd_cursor record = *cursor;
@@ -42,9 +42,8 @@ static inline bool take_index_record(struct records *records, struct nd_cursor *
         size_t head_place = batch.heads.size;
         if (envelope)
             append_envelope_head(&batch.heads, record);
-        return batch_add(offset, (uint32_t)length, head_place);
+        batch_add(offset, (uint32_t)length, head_place);
     }
-    return true;
 }
 
 #endif

@@ -32,9 +32,8 @@ static inline void inflated_open(const char *checkpoints) {
     gzip_open(&inflated.gzip);
 }
 
-static inline struct range within_content(struct range range) {
-    uint64_t size = spans.at[spans.count].offset;
-    return (struct range){smaller(range.start, size), smaller(range.end, size)};
+static inline uint64_t inflated_size(void) {
+    return spans.at[spans.count].offset;
 }
 
 static inline bool can_go_on(uint64_t position, uint64_t offset) {
@@ -49,7 +48,7 @@ static inline void inflated_begin_plan(void) {
 
 // Nothing says where in a span a range ends, so the request runs to the end of the span.
 static inline void inflated_plan(struct range range) {
-    range = within_content(range);
+    range = range_below(range, inflated_size());
     if (range_size(range) == 0)
         return;
     struct range stored = {inflated.planned_gzip_offset,
@@ -122,7 +121,7 @@ static inline void inflate_more(void) {
 // Returns how many bytes it read, which is fewer than wanted only at the end of the content.
 static inline size_t inflated_read(struct range wanted, char *out) {
     const struct range *held = &inflated.held;
-    wanted = within_content(wanted);
+    wanted = range_below(wanted, inflated_size());
     if (range_size(wanted) == 0)
         return 0;
     if (!can_go_on(inflated.position, wanted.start) || wanted.start < held->start)

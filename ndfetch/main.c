@@ -1,4 +1,6 @@
 // ndfetch: read records back by byte range, from a file or a URL.
+#include "tool/records.h"
+
 #include "fetch.h"
 #include "index.h"
 
@@ -30,10 +32,20 @@ static struct {
     uint64_t retries;
 } asked = {.retries = 5};
 
+static struct records records;
+
+// Answering a backlog can take a pass over the whole source, so a moment's lull does not start it.
+static void fetch_when_idle(void) {
+    enum { LULL_MS = 100 };
+    struct pollfd index = {.fd = records.lines.input.fd, .events = POLLIN};
+    if (backlog.size == 0 || poll(&index, 1, LULL_MS) <= 0)
+        fetch(true);
+}
+
 // The good records before a bad one are still answered.
-static void fetch_batch_on_failure(const char *message) {
+static void fetch_on_failure(const char *message) {
     (void)message;
-    fetch_batch();
+    fetch(true);
 }
 
 static void refuse_to_write_into(char *const *names) {
@@ -58,23 +70,26 @@ static void read_options(int argc, char **argv) {
     for (int i = optind + 1; i < argc; i++)
         if (has_scheme(argv[i]))
             fail_usage("only SOURCE, the first operand, can be a URL");
+    if (asked.checkpoints && has_scheme(asked.checkpoints))
+        fail_usage("--checkpoints takes a file, not a URL; download it first");
     refuse_to_write_into((char *const[]){argv[optind], asked.checkpoints, NULL});
 }
 
 int main(int argc, char **argv) {
-    static struct records records;
     read_options(argc, argv);
     fetch_open(argv[optind], asked.checkpoints, asked.retries);
     records_open(&records, argv + optind + 1, (struct nd_options){.job = ND_INDEX, .depth = 1});
-    on_idle(fetch_batch);
-    on_failure(fetch_batch_on_failure);
+    on_idle(fetch_when_idle);
+    on_failure(fetch_on_failure);
     while (records_next(&records)) {
         const struct nd_index *index = &records.parser.index;
-        for (struct nd_cursor cursor = nd_start(index); nd_more(index, cursor);)
-            if (!take_index_record(&records, &cursor, asked.envelope))
-                fetch_batch();
+        for (struct nd_cursor cursor = nd_start(index); nd_more(index, cursor);) {
+            take_index_record(&records, &cursor, asked.envelope);
+            if (batch_is_full())
+                fetch(false);
+        }
     }
-    fetch_batch();
+    fetch(true);
     output_close();
     records_close(&records);
     return EXIT_SUCCESS;

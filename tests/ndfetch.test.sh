@@ -66,6 +66,10 @@ for source in absent . pipe ftp://ann:hush@127.0.0.1/x 'http://ann:hush@127.0.0.
     expect_status 2
     expect test -z "$(grep hush "$ERR")"
 done
+run ndfetch --checkpoints 'http://127.0.0.1/points?hush' in in
+expect_status 2
+expect_err_has 'takes a file, not a URL'
+expect test -z "$(grep hush "$ERR")"
 run ndfetch
 expect_status 2
 
@@ -132,7 +136,20 @@ awk 'NR % 500 == 0' index | reversed | cat index - >in
 run ndfetch --envelope --checkpoints points doc.gz in
 expect_same in "$OUT"
 
-# The case goes on, since its files take a while to make. Damage shows only to a reader of its span.
+# The case goes on, since its files take a while to make. An index that keeps jumping about waits in
+# TMPDIR, and is still answered up to a bad record or a stale range.
+awk '{ line[NR] = $0 } END { for (i = 0; i < NR; i++) print line[i * 7919 % NR + 1] }' index >jumbled
+run env TMPDIR=absent ndfetch --checkpoints points doc.gz jumbled
+expect_status 2
+expect_err_has 'scratch file in absent'
+for last in '{}' "{\"offset\":$(wc -c <doc),\"length\":9}"; do
+    echo "$last" >in
+    run ndfetch --envelope --checkpoints points doc.gz jumbled in
+    expect_status 1
+    expect_same jumbled "$OUT"
+done
+
+# Damage shows only to a reader of its span.
 printf XX | dd of=doc.gz bs=1 seek=100 conv=notrunc 2>/dev/null
 tail -n 1 index >in
 run ndfetch --envelope --checkpoints points doc.gz in

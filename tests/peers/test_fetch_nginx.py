@@ -50,6 +50,16 @@ class FetchFromNginx(FetchCase):
         self.assert_gives(result, self.document.lines(range(COUNT)))
         self.assertLess(len(self.nginx.take_log()), 10)
 
+    def test_a_shuffled_index_needs_each_gzip_byte_about_once_too(self):
+        numbers = random.Random(3).sample(range(COUNT), COUNT)
+        index = self.home / "shuffled"
+        index.write_bytes(self.document.index(numbers))
+        self.nginx.take_log()
+        result = run("ndfetch", "--checkpoints", self.points, f"{self.nginx.url}/doc.gz", index)
+        self.assert_gives(result, self.document.lines(numbers))
+        sent = sum(sent for _, _, sent, _ in self.nginx.take_log())
+        self.assertLessEqual(sent, 2 * (self.home / "doc.gz").stat().st_size)
+
     def test_https_and_http2(self):
         numbers = range(0, COUNT, 5000)
         url = f"{self.nginx.tls_url}/doc.json"

@@ -25,4 +25,5 @@ ROWS = [
     race("ndfetch, every item", "pretty", RATES, "cat"),
     race("ndfetch, every item", "items", "", "cat"),
     race("ndfetch, every item from gzip", "rates", RATES, "cat", gzip=True),
+    race("ndfetch, shuffled from gzip", "rates", RATES, "shuf --random-source in.json", gzip=True),
 ]
