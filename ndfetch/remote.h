@@ -28,14 +28,15 @@ struct remote {
     struct curl curl;
 };
 
-// Leaves out the user, the password and the query. An @ after a ? could belong to either.
+// Leaves out the user, the password and the query. An @ after the host could end a password
+// with a / or ? in it, or belong to the path or query, so then nothing is safe and true to show.
 static inline char *url_without_secrets(const char *url) {
     struct buffer name = {0};
     const char *host = strstr(url, "://") + 3;
     const char *at = strrchr(host, '@');
     const char *start = at ? at + 1 : host;
     const char *end = host + strcspn(host, "?#");
-    if (start > end)
+    if (start > host + strcspn(host, "/?#"))
         buffer_printf(&name, "the URL");
     else
         buffer_printf(&name, "%.*s%.*s", (int)(host - url), url, (int)(end - start), start);

@@ -150,6 +150,11 @@ class FetchFromMock(FetchCase):
         credentials = self.mock.requests[0][1]["Authorization"].split()[1]
         self.assertEqual(base64.b64decode(credentials), b"ann:hush")
 
+    def test_a_url_with_a_late_at_sign_is_not_misnamed(self):
+        for rest in ("/v@2/doc.json", "?user=ann@hush"):
+            result = self.fetch(lambda reply: reply.replace(403), url=self.mock.url + rest)
+            self.assert_fails(result, 2, "cannot fetch the URL: ", FIRST_RUN)
+
     def test_curlrc_is_not_read(self):
         home = self.make_folder()
         (home / ".curlrc").write_text("head\n")
