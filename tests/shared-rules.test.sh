@@ -82,6 +82,11 @@ for tool in $parsers ndsplit ndexplode; do
         expect_err_has "${entry#*:}"
     done
 
+    begin "$tool: a URL in place of a file is named as such, and not shown"
+    run reading "$tool" 'https://user:secret@example.invalid/a.json'
+    expect_status 2
+    expect_err "$tool: cannot read a URL as a file; pipe it from 'curl -fsSL URL'"
+
     begin "$tool: it refuses to write into its input"
     given '{"k":1}'
     reading "$tool" in >>./in 2>"$ERR"

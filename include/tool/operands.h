@@ -51,13 +51,19 @@ static inline uint64_t operands_size(const struct operands *operands) {
     return total;
 }
 
+// A URL may hold a password or a signature, so the message leaves it out.
+static inline void refuse_url(const char *name) {
+    if (strstr(name, "://") && access(name, F_OK) != 0)
+        fail(EXIT_TROUBLE, "cannot read a URL as a file; pipe it from 'curl -fsSL URL'");
+}
+
 // Takes argv + optind, where nothing means standard input, and starts the progress line.
 static inline struct operands operands_open(char *const *names) {
     static char dash[] = "-";
     static char *const only_stdin[] = {dash, NULL};
     struct operands operands = {.names = *names ? names : only_stdin};
     while (operands.names[operands.count])
-        operands.count++;
+        refuse_url(operands.names[operands.count++]);
     struct stat out;
     if (fstat(STDOUT_FILENO, &out) == 0)
         refuse_operand_as_target(&operands, &out);
