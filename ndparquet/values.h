@@ -121,18 +121,25 @@ __attribute__((noinline)) static bool store_number(char *out, enum kind kind, st
     return fits;
 }
 
+// Out of line, where it has the registers to itself.
+__attribute__((noinline)) static bool store_double(char *out, struct nd_text text) {
+    double value = 0;
+    if (!nd_short_float(text.data, text.size, &value))
+        return store_number(out, KIND_DOUBLE, text);
+    store64(out, double_bits(value));
+    return true;
+}
+
 __attribute__((always_inline)) static inline bool add_number(struct field *leaf, uint32_t slot,
                                                              struct nd_text text) {
     enum kind kind = leaf->kind;
     char *out = start_value(leaf, slot, kind == KIND_DECIMAL ? DECIMAL_SIZE : sizeof(uint64_t));
     uint64_t integer = 0;
-    double fraction = 0;
-    if (kind == KIND_DOUBLE && nd_short_float(text.data, text.size, &fraction))
-        store64(out, double_bits(fraction));
-    else if (kind == KIND_INT64 && read_short_integer(text, &integer))
-        store64(out, integer);
-    else
+    if (kind == KIND_DOUBLE)
+        return store_double(out, text);
+    if (kind != KIND_INT64 || !read_short_integer(text, &integer))
         return store_number(out, kind, text);
+    store64(out, integer);
     return true;
 }
 
