@@ -57,6 +57,17 @@ static inline size_t shared_repetition(const struct path *a, const struct path *
     return count;
 }
 
+static inline void append_shell_word(struct buffer *out, struct nd_text word) {
+    buffer_append_byte(out, '\'');
+    for (size_t i = 0; i < word.size; i++) {
+        if (word.data[i] == '\'')
+            buffer_append_string(out, "'\\''");
+        else
+            buffer_append_byte(out, word.data[i]);
+    }
+    buffer_append_byte(out, '\'');
+}
+
 // Groups are made of whole records. With --by 'items[].code' -f 'items[].rate', each code would be
 // credited with the rates of all the items in its record, which is never what is meant.
 static inline void check_grouping(const struct request *request) {
@@ -70,13 +81,14 @@ static inline void check_grouping(const struct request *request) {
         size_t shared = shared_repetition(by, field);
         if (shared == 0)
             continue;
-        static struct buffer items;
+        static struct buffer items, word;
         append_path(&items, by->steps, shared);
+        append_shell_word(&word, buffer_text(&items));
         fail(EXIT_TROUBLE,
              "--by %.*s and -f %.*s repeat together, but --by groups whole records; "
-             "make a record of each item first, with: ndexplode -p '%.*s'",
+             "make a record of each item first, with: ndexplode -p %.*s",
              (int)by->text.size, by->text.data, (int)field->text.size, field->text.data,
-             (int)items.size, items.data);
+             (int)word.size, word.data);
     }
 }
 

@@ -6,7 +6,9 @@
 #include "request.h"
 #include "tool/path_tree.h"
 
-enum { MAX_GROUP_ROWS = 20000000 };
+#ifndef MAX_GROUP_ROWS
+#define MAX_GROUP_ROWS 20000000
+#endif
 
 struct totals {
     uint64_t records, skipped;

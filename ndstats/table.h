@@ -22,22 +22,22 @@ struct table {
     bool used[MAX_COLUMNS]; // below the heading; a column that is not is left out
 };
 
-// The start of `text` that fills a line, ending at a space or dot if one is near.
-static inline struct nd_text line_start(struct nd_text text, size_t width) {
+// The start of `text` that fills a line, ending before one of `breaks` if one is near.
+static inline struct nd_text line_start(struct nd_text text, size_t width, const char *breaks) {
     struct nd_text line = fitting_start(text, &width);
     for (size_t size = line.size; line.size < text.size && size > line.size / 3; size--)
-        if (text.data[size] == ' ' || text.data[size] == '.')
+        if (strchr(breaks, text.data[size]))
             return (struct nd_text){text.data, size};
     return line;
 }
 
 // Goes on over indented lines if the text is too long for one.
-static inline void page_add_line(struct page *page, struct nd_text text) {
+static inline void page_add_line(struct page *page, struct nd_text text, const char *breaks) {
     while (text.size > 0 && text.data[text.size - 1] == ' ')
         text.size--;
     for (size_t indent = 0; indent == 0 || text.size > 0; indent = INDENT) {
-        struct nd_text line =
-            text.size + indent <= page->width ? text : line_start(text, page->width - indent);
+        size_t width = page->width - indent;
+        struct nd_text line = text.size <= width ? text : line_start(text, width, breaks);
         buffer_append(page->out, "  ", indent);
         size_t size = line.size;
         while (size > 1 && line.data[size - 1] == ' ')
@@ -121,7 +121,7 @@ static inline void page_add_table(struct page *page, struct table *table) {
     for (; rows > 0; rows--) {
         struct nd_text label = take_cell(&cells);
         if (text_width(label) > room) {
-            page_add_line(page, label);
+            page_add_line(page, label, " .");
             label.size = 0;
         }
         line.size = 0;
@@ -133,7 +133,7 @@ static inline void page_add_table(struct page *page, struct table *table) {
             append_spaces(&line, gutter);
             append_aligned(&line, cell, table->widths[column], table->alignment[column]);
         }
-        page_add_line(page, buffer_text(&line));
+        page_add_line(page, buffer_text(&line), " "); // a dot here is that of a number
     }
     buffer_free(&line);
     buffer_free(&table->cells);

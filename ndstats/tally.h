@@ -1,11 +1,15 @@
-// Exact counts of distinct values, and their ranking.
+// Exact counts of distinct values.
 #ifndef NDSTATS_TALLY_H
 #define NDSTATS_TALLY_H
 
 #include "tool/padded.h"
 #include "tool/set.h"
 
-enum { MAX_VALUES = 100000000, TALLY_BATCH = 64, TALLY_BATCH_BYTES = 16384 };
+#ifndef MAX_VALUES
+#define MAX_VALUES 100000000
+#endif
+
+enum { TALLY_BATCH = 64, TALLY_BATCH_BYTES = 16384 };
 
 struct waiting_value {
     size_t size;

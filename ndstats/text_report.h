@@ -188,7 +188,7 @@ static inline void show_savings(struct page *page, const struct totals *totals) 
     append_percent(&line, totals->strip_saves, totals->bytes);
     buffer_append_string(&line, ").");
     buffer_append_byte(page->out, '\n');
-    page_add_line(page, buffer_text(&line));
+    page_add_line(page, buffer_text(&line), " ");
     buffer_free(&line);
 }
 

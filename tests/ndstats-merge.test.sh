@@ -91,6 +91,12 @@ run ndstats --merge --json a b
 expect_out_has '"min":18446744073709551614,"max":18446744073709551615,"sum":36893488147419103229,'
 expect_out_has '"min":-123456789012345678901234567891,"max":-123456789012345678901234567890,'
 
+begin 'a sum of integers that jq has respelled as a float still counts'
+report a '{"n":100000000000000000}'
+sed 's/100000000000000000/1e+17/g' a >respelled
+run ndstats --merge --json a respelled
+expect_out_has '"sum":2e+17,'
+
 begin 'shards below the key limit fold together'
 for shard in 1 2; do
     awk -v s="$shard" 'BEGIN { for (i = 0; i < 600; i++) print "{\"m\":{\"" s "-" i "\":1}}" }' |

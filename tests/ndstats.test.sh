@@ -90,6 +90,12 @@ expect_lines table \
     "  .$long" \
     '                                     1       0    0     0 boolean ████████    48'
 
+begin 'a row that is too wide is never broken inside a number'
+given '{"g":1,"x":-1.2345678901234567e-100}'
+run ndstats -f x --by g in
+tail -n 1 "$OUT" >last
+expect_lines last '  -1.23457e-100'
+
 begin 'control characters are shown escaped, in paths that still work'
 given '{"a\u001b[2J":1,"b\u009b":{"c":"x\u0007\u202ey"}}'
 run ndstats --paths in
@@ -139,6 +145,12 @@ expect_rows '9100000000000000123 18000000000000000777 27100000000000000900 2'
 given '{"n":-123456789012345678901234567890}' '{"n":9007199254740993}' '{"n":9007199254740992.0}'
 rows path min,max in
 expect_rows '-123456789012345678901234567890 9007199254740993'
+
+begin 'a bound with a million digits is not read again for each other long number'
+awk 'BEGIN { for (i = 0; i < 100000; i++) printf "9999999999"; print ""
+    for (i = 100000; i < 150000; i++) print "10000000000000000000" i }' >in
+rows path min,max in
+expect_rows "10000000000000000000100000 $(head -n 1 in)"
 
 begin 'a number past the range of doubles leaves the report valid'
 given '{"n":1E400}' '{"n":-0.0}'
@@ -245,6 +257,8 @@ run ndstats --by 'a[].b[].c.code' -f 'x,a[].b[].c.rates[]' /dev/null
 expect_status 2
 expect_no_out
 expect_err_has "ndexplode -p 'a[].b[]'"
+run ndstats --by "it's[].a" -f "it's[].b" /dev/null
+expect_err_has "ndexplode -p 'it'\\''s[]'"
 
 begin 'wrong usage'
 for arguments in '--by a' '-f x --by a --by b' '--paths --json' '--max-keys 0' '-f a..b' \

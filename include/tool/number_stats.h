@@ -11,9 +11,16 @@
 
 enum bound { LEAST, GREATEST };
 
+// A number that is read once, since a very long one may be compared with many others.
+struct written_number {
+    struct nd_text text;
+    struct nd_decimal value;
+};
+
 struct rare_number_stats {
-    struct buffer huge[2]; // by enum bound; empty if there is none
-    struct steady_sum sum; // of the rounded sums in reports
+    struct buffer huge[2];         // by enum bound; empty if there is none
+    struct written_number read[2]; // the same two
+    struct steady_sum sum;         // of the rounded sums in reports
 };
 
 // Starts as no_numbers().
@@ -50,23 +57,29 @@ static inline bool has_huge_numbers(const struct number_stats *stats) {
     return stats->rare && stats->rare->huge[LEAST].size > 0;
 }
 
-// Whether `a` is a better bound than `b`, which may be empty. Equal numbers are ranked by their
-// spelling, so that the order in which they came does not matter.
-static inline bool outdoes(struct nd_text a, struct nd_text b, enum bound bound) {
-    if (b.size == 0)
-        return true;
-    int order = nd_number_compare(a.data, a.size, b.data, b.size);
-    if (order != 0)
-        return (order > 0) == (bound == GREATEST);
-    return a.size != b.size ? a.size < b.size : memcmp(a.data, b.data, a.size) < 0;
+static inline struct written_number read_written(struct nd_text text) {
+    return (struct written_number){text, nd_decimal_read(text.data, text.size)};
 }
 
-static inline void widen_huge(struct number_stats *stats, struct nd_text number) {
+// Whether `a` is a better bound than `b`. Equal numbers are ranked by their spelling, so that the
+// order in which they came does not matter.
+static inline bool outdoes(struct written_number a, struct written_number b, enum bound bound) {
+    int order = nd_decimal_compare(&a.value, &b.value);
+    if (order != 0)
+        return (order > 0) == (bound == GREATEST);
+    if (a.text.size != b.text.size)
+        return a.text.size < b.text.size;
+    return memcmp(a.text.data, b.text.data, a.text.size) < 0;
+}
+
+static inline void widen_huge(struct number_stats *stats, struct written_number number) {
+    struct rare_number_stats *rare = rare_stats(stats);
     for (enum bound bound = LEAST; bound <= GREATEST; bound++) {
-        struct buffer *huge = &rare_stats(stats)->huge[bound];
-        if (outdoes(number, buffer_text(huge), bound)) {
+        struct buffer *huge = &rare->huge[bound];
+        if (huge->size == 0 || outdoes(number, rare->read[bound], bound)) {
             huge->size = 0;
-            buffer_append(huge, number.data, number.size);
+            buffer_append(huge, number.text.data, number.text.size);
+            rare->read[bound] = read_written(buffer_text(huge));
         }
     }
 }
@@ -86,7 +99,7 @@ static inline void widen_floats(struct number_stats *stats, double least, double
 
 __attribute__((cold)) static inline void add_huge(struct number_stats *stats, struct nd_text text) {
     struct nd_number number = nd_number_read(text.data, text.size);
-    widen_huge(stats, text);
+    widen_huge(stats, read_written(text));
     stats->float_sum += nd_number_double(&number);
     stats->float_count += !number.integer;
     stats->beyond_double += !number.integer || !nd_integer_fits_double(&number);
@@ -132,8 +145,8 @@ static inline void number_stats_widen(struct number_stats *stats,
     widen_integers(stats, other->integers[LEAST], other->integers[GREATEST]);
     widen_floats(stats, other->floats[LEAST], other->floats[GREATEST]);
     if (has_huge_numbers(other)) {
-        widen_huge(stats, buffer_text(&other->rare->huge[LEAST]));
-        widen_huge(stats, buffer_text(&other->rare->huge[GREATEST]));
+        widen_huge(stats, other->rare->read[LEAST]);
+        widen_huge(stats, other->rare->read[GREATEST]);
     }
 }
 
@@ -149,9 +162,9 @@ static inline void number_stats_merge(struct number_stats *stats,
         steady_sum_merge(&rare_stats(stats)->sum, &other->rare->sum);
 }
 
-// Whether integer_sum is the whole sum.
+// Whether integer_sum is the whole sum: there is no float, huge number or rounded sum of a report.
 static inline bool sum_is_exact(const struct number_stats *stats) {
-    return stats->float_count == 0 && !has_huge_numbers(stats);
+    return stats->float_count == 0 && !stats->rare;
 }
 
 // Not finite if it overflowed.
@@ -164,7 +177,7 @@ static inline double rounded_sum(const struct number_stats *stats) {
 static inline void keep_better(struct buffer *out, size_t first, size_t second, enum bound bound) {
     struct nd_text held = {out->data + first, second - first};
     struct nd_text rival = {out->data + second, out->size - second};
-    if (outdoes(rival, held, bound)) {
+    if (held.size == 0 || outdoes(read_written(rival), read_written(held), bound)) {
         memmove(out->data + first, rival.data, rival.size);
         out->size = first + rival.size;
     } else {

@@ -11,7 +11,11 @@
 #include "key_guess.h"
 #include "set.h"
 
-enum { DEFAULT_MAX_KEYS = 1000, DEFAULT_MAX_RECORD_KEYS = 10000, MAX_PATHS = 2000000 };
+#ifndef MAX_PATHS
+#define MAX_PATHS 2000000
+#endif
+
+enum { DEFAULT_MAX_KEYS = 1000, DEFAULT_MAX_RECORD_KEYS = 10000 };
 enum { CACHE_LINE = 64, NUMBER_BATCH = 256 };
 
 // The first two cache lines hold all that counting a leaf needs.
