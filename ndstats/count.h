@@ -4,7 +4,7 @@
 
 #include "display.h"
 #include "tool/records.h"
-#include "tool/tree_count.h"
+#include "tool/tree_backlog.h"
 #include "watch.h"
 
 static inline unsigned deepest_path(const struct path_list *list, unsigned depth) {
@@ -43,13 +43,14 @@ static inline uint64_t clean_size(const struct records *records, uint64_t count)
 }
 
 // Counts the first `count` records of the chunk.
-static inline void count_chunk(struct survey *survey, struct watcher *watcher,
-                               const struct records *records, uint64_t count) {
+static inline void count_chunk(struct survey *survey, struct backlog *backlog,
+                               struct watcher *watcher, const struct records *records,
+                               uint64_t count) {
     const struct nd_index *index = &records->parser.index;
     if (field_count(survey) == 0) {
         struct nd_cursor cursor = nd_start(index);
         for (uint64_t i = 0; i < count; i++)
-            cursor = tree_count_record(&survey->tree, cursor);
+            cursor = backlog_count_record(backlog, &survey->tree, cursor);
         tree_end_chunk(&survey->tree);
     }
     if (watcher->trie.root.user)
@@ -87,6 +88,7 @@ static inline void list_file(struct survey *survey, const char *name) {
 // `records` must have been opened with parsing_for() the request.
 static inline void count_records(struct survey *survey, struct records *records) {
     static struct watcher watcher;
+    struct backlog backlog = {0};
     survey_open(survey);
     tree_open(&survey->tree, survey->request.max_keys);
     watcher_open(&watcher, survey);
@@ -96,10 +98,11 @@ static inline void count_records(struct survey *survey, struct records *records)
     while (wanted > 0 && records_next(records)) {
         uint64_t count = records->parser.scan.records;
         count = count < wanted ? count : wanted;
-        count_chunk(survey, &watcher, records, count);
+        count_chunk(survey, &backlog, &watcher, records, count);
         wanted -= count;
     }
     records_close(records);
+    backlog_finish(&backlog, &survey->tree);
     watcher_close(&watcher);
     survey_settle(survey);
 

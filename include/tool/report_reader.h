@@ -5,15 +5,9 @@
 #ifndef TOOL_REPORT_READER_H
 #define TOOL_REPORT_READER_H
 
+#include "record_queue.h"
 #include "records.h"
 #include "report_tree.h"
-
-// The rows that came before any summary. Their meaning depends on its options, so they wait.
-struct early_row {
-    struct early_row *next;
-    char *text;
-    uint32_t marks[];
-};
 
 // Starts with only `take` and `context` set.
 struct report_reader {
@@ -23,28 +17,9 @@ struct report_reader {
 
     struct buffer options; // that all reports must have; the first one's, unless set before
     uint64_t reports, rows, rows_announced;
-    struct early_row *early;
+    struct record_queue early; // rows that wait for a summary, whose options give them meaning
     struct buffer problem, scratch;
 };
-
-static inline void keep_early_row(struct report_reader *reader, struct nd_cursor cursor) {
-    struct nd_cursor after = cursor;
-    size_t size = nd_value(&after).size + 1;
-    size_t count = (size_t)(after.mark - cursor.mark) + 1;
-    struct early_row *row = allocate(1, sizeof *row + count * sizeof *row->marks);
-    row->text = memcpy(allocate(size + ND_PADDING, 1), nd_here(cursor), size);
-    for (size_t i = 0; i < count; i++)
-        row->marks[i] = cursor.mark[i] - cursor.mark[0];
-    row->next = reader->early;
-    reader->early = row;
-}
-
-static inline void drop_early_row(struct report_reader *reader) {
-    struct early_row *row = reader->early;
-    reader->early = row->next;
-    free(row->text);
-    free(row);
-}
 
 static inline void check_summary(struct report_reader *reader, const struct report_row *row) {
     uint64_t format = row_count(row, "format");
@@ -75,7 +50,7 @@ static inline void read_row(struct report_reader *reader, struct nd_cursor curso
     struct nd_text kind = row_string(&row, "kind", &reader->scratch);
     bool listed = text_is(kind, "value") || text_is(kind, "group") || text_is(kind, "path");
     if (listed && reader->reports == 0) {
-        keep_early_row(reader, cursor);
+        queue_record(&reader->early, cursor);
         return;
     }
     if (listed) {
@@ -99,9 +74,9 @@ static inline void read_row(struct report_reader *reader, struct nd_cursor curso
 // cannot be used, or NULL.
 static inline const char *report_read_line(struct report_reader *reader, struct nd_cursor cursor) {
     read_row(reader, cursor);
-    while (reader->reports > 0 && reader->early && reader->problem.size == 0) {
-        read_row(reader, (struct nd_cursor){reader->early->text, reader->early->marks});
-        drop_early_row(reader);
+    while (reader->reports > 0 && reader->early.first && reader->problem.size == 0) {
+        read_row(reader, reader->early.first->cursor);
+        queue_drop_first(&reader->early);
     }
     return reader->problem.data;
 }
@@ -119,8 +94,8 @@ static inline const char *report_read_end(struct report_reader *reader) {
 }
 
 static inline void report_reader_free(struct report_reader *reader) {
-    while (reader->early)
-        drop_early_row(reader);
+    while (reader->early.first)
+        queue_drop_first(&reader->early);
     buffer_free(&reader->options);
     buffer_free(&reader->problem);
     buffer_free(&reader->scratch);
