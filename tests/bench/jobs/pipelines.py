@@ -37,7 +37,7 @@ ROWS = [
         "people",
         f"{PIPELINE} -j2",
         {"one job": PIPELINE},
-        check="test $(ls out/parquet out/stripped | grep -c json) -eq 8",
+        check="test $(ls out/parquet out/stripped | grep -c json) -eq 16",
         setup="rm shards/0[0-7].json.gz",
         cores=2,
         copies=2,
