@@ -18,7 +18,7 @@ struct part {
 
     const char *name; // NULL between parts
     struct result_file file;
-    FILE *pipe;
+    FILE *pipe; // NULL once the command has ended
     struct buffer pending;
 #if HAVE_ZLIB
     z_stream deflater;
@@ -29,8 +29,7 @@ static inline void do_nothing(int signal_number) {
     (void)signal_number;
 }
 
-// A command may have seen all that it wants, as head has. Its exit status tells. Unlike an ignored
-// signal, a caught one is back to normal in the command.
+// SIGPIPE is caught, since an ignored signal would stay ignored in the command.
 static inline void start_command(struct part *part) {
     sigaction(SIGPIPE, &(struct sigaction){.sa_handler = do_nothing}, NULL);
     signal(SIGCHLD, SIG_DFL); // if our parent had it ignored, the status would be lost
@@ -66,11 +65,21 @@ static inline void wait_for_command(struct part *part) {
              WEXITSTATUS(status));
 }
 
-static inline void deliver(struct part *part, const void *data, size_t size) {
-    if (!part->command)
-        result_write(&part->file, data, size);
-    else if (!try_write(fileno(part->pipe), data, size) && errno != EPIPE)
+// A command that stops reading has failed, or has seen all that it wants, as head has. Its status
+// tells which, and is asked for at once: the end of the part may be hours away.
+static inline void feed_command(struct part *part, const void *data, size_t size) {
+    if (!part->pipe || try_write(fileno(part->pipe), data, size))
+        return;
+    if (errno != EPIPE)
         fail_system("write to the filter for", part->name);
+    wait_for_command(part);
+}
+
+static inline void deliver(struct part *part, const void *data, size_t size) {
+    if (part->command)
+        feed_command(part, data, size);
+    else
+        result_write(&part->file, data, size);
 }
 
 #if HAVE_ZLIB
@@ -154,9 +163,9 @@ static inline void part_close(struct part *part) {
     part_flush(part);
     if (part->gzip)
         deliver_gzip(part, (struct nd_text){"", 0});
-    if (part->command) {
+    if (part->pipe)
         wait_for_command(part);
-    } else {
+    if (!part->command) {
         result_close(&part->file, false);
         buffer_printf(&output.buffer, "%s\n", part->name);
         output_end_record();

@@ -228,6 +228,12 @@ expect_err 'ndsplit: the filter for part-000001 failed with status 1'
 run ndsplit --filter 'kill -s KILL $$' in
 expect_status 2
 
+begin 'a failed filter stops the run before the end of its part'
+run sh -c '{ yes 1 | head -n 5000000 && touch read-all; } 2>/dev/null | ndsplit -C 1G --filter "exit 3"'
+expect_status 2
+expect_err 'ndsplit: the filter for part-000000 failed with status 3'
+expect_files
+
 begin 'a filter need not read all of its part'
 long_lines 40000 >in
 run ndsplit -l 20k --filter 'head -n 1 | cut -c 95-' in
