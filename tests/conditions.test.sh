@@ -85,6 +85,23 @@ keeps 'v~^.$' '"é"' '"ü"' '"🙂"' '"\u0000"' '"e"'
 keeps 'v~[èé]' '"é"' '"éé"'
 keeps 'v~^é{2}$|^[一-龥]+$' '"éé"' '"東京"'
 keeps 'v~^[^a-zé[:cntrl:]]$' '"ü"' '"🙂"'
+keeps 'v~^\S{2}$' '"éé"' '"東京"'
+keeps 'v~^\W$' '"é"' '"ü"' '"🙂"' '"\u0000"'
+
+begin 'a line feed is an ordinary character, and no place for ^ or $'
+values '"a\nb"' '"a,b"' '"a"' '"b"'
+keeps 'v~a($|,).*' '"a,b"' '"a"'
+keeps 'v~.*(^|,)b' '"a,b"' '"b"'
+keeps 'v~a\sb' '"a\nb"'
+keeps 'v~^a[^,]b$' '"a\nb"'
+keeps "$(lines 'v~^a' '+b')" '"a\nb"'
+
+begin 'an anchor holds in each repeat of its group'
+values '"1.2.3.4"' '"1.2.3"' '"1234"' '"12.34"'
+keeps 'v~^([0-9]{1,3}(\.|$)){4}$' '"1.2.3.4"'
+keeps 'v~^([0-9]{1,3}\.?\b){4,}$' '"1.2.3.4"'
+keeps 'v~^((^|\.)[0-9])+$' '"1.2.3.4"' '"1.2.3"'
+keeps 'v~^((^|\.)[0-9]+){2,3}$' '"1.2.3"' '"12.34"'
 
 begin 'a search through a long string takes one pass'
 {
@@ -93,6 +110,20 @@ begin 'a search through a long string takes one pass'
     printf '"}\n'
 } >in
 keeps 'v~[a-z]+@'
+keeps 'v~(^|a)[a-z]+@'
+keeps 'v~.*[0-9]{16}'
+
+if can_limit_memory; then
+    begin 'the memory for a long count does not grow with the input'
+    awk 'BEGIN { for (i = 0; i < 600; i++) {
+        text = ""
+        for (k = 0; k < 100; k++) text = text (rand() < 0.5 ? "a" : " ")
+        print "\"" text "\""
+    } }' >in
+    run limited 50000 ndpick -w '.~[ab]+.{24}[yz]' in
+    expect_status 0
+    expect_no_out
+fi
 
 begin 'a container fails every comparison, with one warning'
 values '["a"]' '["b"]' '"b"'
@@ -129,7 +160,10 @@ refuses 'a~x\d' '    ^'
 refuses 'a~[z-a]' '   ^'
 refuses 'a~[[:word:]]' '   ^'
 refuses 'a~b{x}' '    ^'
-refuses 'a~b{2,1}' '  ^'
+refuses 'a~b{2,1}' '    ^'
+refuses 'a~b{99999}' '        ^'
+refuses 'a~(?i)b' '   ^'
+refuses 'a~(b|+)' '     ^'
 
 begin '--in is = with any line of a file'
 values '"a"' '"\u0062"' '"c"' 7 7.0 '"7"' '"7.0"' 100 '"100"' 0.5 -0 null true '""' 9007199254740992

@@ -56,11 +56,11 @@ static inline bool scan_pattern(struct scanner *in, struct pattern *pattern) {
     return pattern->compiled;
 }
 
-static inline const char *as_c_string(struct buffer *room, struct nd_text text) {
+static inline char *as_c_string(struct buffer *room, struct nd_text text) {
     char *string = memcpy(buffer_reserve(room, text.size), text.data, text.size);
     string[text.size] = '\0';
     for (char *nul = string + strlen(string); nul < string + text.size; nul += strlen(nul))
-        *nul = (char)NUL_STAND_IN;
+        *nul = stand_in('\0');
     return string;
 }
 
@@ -76,7 +76,9 @@ static inline bool holds_literal(const struct branch *branch, const char *subjec
     return memcmp(subject + (branch->at_start ? 0 : spare), literal.data, literal.size) == 0;
 }
 
-static inline bool ask_libc(const struct pattern *pattern, const char *subject) {
+static inline bool ask_libc(const struct pattern *pattern, char *subject) {
+    for (char *feed = subject; (feed = strchr(feed, '\n'));)
+        *feed++ = stand_in('\n');
     errno = 0;
     int code = regexec(&pattern->regex, subject, 0, NULL, 0);
     if (code != 0 && (code != REG_NOMATCH || errno == ENOMEM)) // glibc has only the one code
@@ -86,7 +88,7 @@ static inline bool ask_libc(const struct pattern *pattern, const char *subject) 
 
 // When the memory is full it starts afresh, unless its texts hardly came again. Then the field is
 // no code or name, and looking them up is a waste.
-static inline bool recall_or_ask(struct pattern *pattern, const char *subject, size_t size) {
+static inline bool recall_or_ask(struct pattern *pattern, char *subject, size_t size) {
     if (pattern->answered.count == MAX_ANSWERS && pattern->recalled >= MAX_ANSWERS / 4) {
         set_clear(&pattern->answered);
         pattern->recalled = 0;
@@ -103,7 +105,7 @@ static inline bool recall_or_ask(struct pattern *pattern, const char *subject, s
 }
 
 static inline bool pattern_matches(struct pattern *pattern, struct nd_text text) {
-    const char *subject = as_c_string(&pattern->subject, text);
+    char *subject = as_c_string(&pattern->subject, text);
     bool possible = false;
     for (size_t i = 0; i < pattern->branch_count; i++) {
         if (!holds_literal(&pattern->branches[i], subject, text.size))

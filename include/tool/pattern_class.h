@@ -8,7 +8,13 @@
 #include "memory.h"
 #include "scanner.h"
 
-enum { LAST_CODE = 0x10ffff, NUL_STAND_IN = 0xff }; // C strings cannot hold NUL, nor UTF-8 0xff
+enum { LAST_CODE = 0x10ffff };
+
+// Two characters reach libc as bytes that UTF-8 never has: NUL, which would end a C string, and the
+// line feed, next to which glibc lets ^ and $ match.
+static inline char stand_in(char c) {
+    return (char)(c == '\0' ? 0xff : c == '\n' ? 0xfd : c);
+}
 
 struct class {
     struct buffer listed; // a flag for each code point up to the highest that is listed
@@ -87,7 +93,7 @@ static inline void append_ascii_members(struct buffer *out, const struct class *
     buffer_append_string(out, class_has(class, ']') ? "[]\xfe" : "[\xfe");
     for (uint32_t code = 0; code < 0x80; code++)
         if (class_has(class, code) && code != ']' && code != '-')
-            buffer_append_byte(out, (char)(code ? code : NUL_STAND_IN));
+            buffer_append_byte(out, stand_in((char)code));
     buffer_append_string(out, class_has(class, '-') ? "-]" : "]");
 }
 
@@ -147,6 +153,19 @@ static inline bool scan_class(struct scanner *in, struct buffer *out) {
     append_class(out, &class);
     buffer_free(&class.listed);
     return read;
+}
+
+// Reads the letter of \s, \S, \w or \W, if one stands here, and appends its class.
+static inline bool scan_class_letter(struct scanner *in, struct buffer *out) {
+    static const char *const classes[][2] = {
+        {"s", "[:space:]]"}, {"S", "^[:space:]]"}, {"w", "[:alnum:]_]"}, {"W", "^[:alnum:]_]"}};
+    for (size_t i = 0; i < sizeof classes / sizeof *classes; i++) {
+        if (scan_takes(in, *classes[i][0])) {
+            struct scanner class = scan_argument(classes[i][1]);
+            return scan_class(&class, out);
+        }
+    }
+    return false;
 }
 
 #endif
