@@ -35,8 +35,13 @@ ND_ENTRY size_t nd_measure_index(const struct nd_scan *scan, bool *has_blanks) {
 ND_ENTRY void nd_write_marks(const struct nd_scan *scan, uint32_t *marks) {
     const uint64_t *stream = scan->streams[ND_MARKS];
     size_t words = (scan->size + 63) / 64;
-    for (size_t w = 0; w < words; w++)
-        marks = nd_positions(marks, stream[w], (uint32_t)(64 * w + 1));
+    for (size_t step = 0; step < words; step += ND_STEP_WORDS) {
+        if (!nd_any(nd_load(stream + step)))
+            continue;
+#pragma GCC unroll 8
+        for (size_t w = step; w < step + ND_STEP_WORDS; w++)
+            marks = nd_positions(marks, stream[w], (uint32_t)(64 * w + 1));
+    }
 }
 
 // Writes the compact text and its marks, and returns its size.
