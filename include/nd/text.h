@@ -38,11 +38,13 @@ static inline char *nd_copy(char *out, struct nd_text text) {
     return out + text.size;
 }
 
+// All four at once, a byte each. A letter has bit 6 set, and its low bits count from 1.
 static inline uint32_t nd_read_hex4(const char *digits) {
-    uint32_t value = 0;
-    for (int i = 0; i < 4; i++) // a letter has bit 6 set, and its low bits count from 1
-        value = value * 16 + (uint32_t)((digits[i] & 15) + (digits[i] >> 6) * 9);
-    return value;
+    const unsigned char *p = (const unsigned char *)digits;
+    uint32_t word = (uint32_t)p[0] << 24 | (uint32_t)p[1] << 16 | (uint32_t)p[2] << 8 | p[3];
+    word = (word & 0x0f0f0f0f) + (word >> 6 & 0x01010101) * 9;
+    word = (word | word >> 4) & 0x00ff00ff;
+    return (word | word >> 8) & 0xffff;
 }
 
 static inline bool nd_is_surrogate(uint32_t code) {
@@ -75,10 +77,18 @@ static inline char *nd_write_utf8(char *out, uint32_t code) {
         *out++ = (char)code;
         return out;
     }
-    int tail = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    *out++ = (char)(0xff80 >> tail | code >> 6 * tail);
-    while (tail-- > 0)
-        *out++ = (char)(0x80 | (code >> 6 * tail & 0x3f));
+    if (code < 0x800) {
+        *out++ = (char)(0xc0 | code >> 6);
+    } else {
+        if (code < 0x10000) {
+            *out++ = (char)(0xe0 | code >> 12);
+        } else {
+            *out++ = (char)(0xf0 | code >> 18);
+            *out++ = (char)(0x80 | (code >> 12 & 0x3f));
+        }
+        *out++ = (char)(0x80 | (code >> 6 & 0x3f));
+    }
+    *out++ = (char)(0x80 | (code & 0x3f));
     return out;
 }
 
