@@ -4,7 +4,7 @@
 #include "request.h"
 #include "schema.h"
 #include "tool/report_reader.h"
-#include "tool/tree_count.h"
+#include "tool/tree_backlog.h"
 #include "writer.h"
 
 // Returns false, having passed the record as a bad one, if it is not an object.
@@ -21,13 +21,15 @@ static bool require_object(struct records *records, struct nd_cursor *cursor) {
 
 static void count_records(struct records *records, struct path_tree *tree) {
     const struct nd_index *index = &records->parser.index;
+    struct backlog backlog = {0};
     start_first_pass(records);
     while (pass_next(records)) {
         for (struct nd_cursor cursor = nd_start(index); nd_more(index, cursor);)
             if (require_object(records, &cursor))
-                cursor = tree_count_record(tree, cursor);
+                cursor = backlog_count_record(&backlog, tree, cursor);
         tree_end_chunk(tree);
     }
+    backlog_finish(&backlog, tree);
     start_second_pass(records);
 }
 
