@@ -20,7 +20,6 @@ struct columns {
 
 // Call this once all paths are known.
 static inline void prepare_columns(struct columns *columns, struct path_trie *trie) {
-
     columns->list = allocate(columns->paths.count, sizeof *columns->list);
     for (size_t i = 0; i < columns->paths.count; i++) {
         const struct path *path = &columns->paths.paths[i];

@@ -64,9 +64,8 @@ static inline void add_values(struct list_reader *reader, struct value_set *set,
     struct nd_text values[VALUE_BATCH];
     size_t count = 0;
     while (run.size > 0) {
-        struct nd_text line = {run.data, first_line_size(run)};
+        struct nd_text line = take_line(&run);
         struct nd_text value = listed_value(line);
-        run = (struct nd_text){run.data + line.size, run.size - line.size};
         reader->line_number++;
         if (value.size > 0 && !is_blank_line(value.data)) {
             check_value(reader, value);

@@ -46,8 +46,7 @@ static inline uint64_t split(struct nd_text run) {
     const char *unwritten = run.data;
     uint64_t count = 0;
     for (; run.size > 0; count++) {
-        struct nd_text line = {run.data, first_line_size(run)};
-        run = (struct nd_text){run.data + line.size, run.size - line.size};
+        struct nd_text line = take_line(&run);
         if (is_blank_line(line.data)) {
             add_to_part(unwritten, line.data);
             unwritten = run.data;

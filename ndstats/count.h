@@ -32,12 +32,11 @@ static inline uint64_t clean_size(const struct records *records, uint64_t count)
         return lines.size;
     uint64_t size = 0;
     while (count > 0) {
-        struct nd_text line = {lines.data, first_line_size(lines)};
+        struct nd_text line = take_line(&lines);
         if (!is_blank_line(line.data)) {
             size += line_content(line).size + 1;
             count--;
         }
-        lines = (struct nd_text){lines.data + line.size, lines.size - line.size};
     }
     return size;
 }

@@ -65,6 +65,14 @@ expect_out '{}'
 expect_err "ndstrip: in:3:8: expected ',' or '}'" \
     'ndstrip: the output is incomplete; --skip-invalid goes on after bad records'
 
+begin 'the output is incomplete if a later file is in another format'
+given '{"a":null}'
+printf 'PK\003\004' >archive
+run ndstrip in archive
+expect_status 1
+expect_out '{}'
+expect_err_has 'the output is incomplete'
+
 begin 'the result does not depend on the kernel or on how the input arrives'
 generate 1 400 damaged >in
 ndstrip -e --skip-invalid in >expected 2>/dev/null

@@ -1,5 +1,5 @@
-// Numbers as text, with no limit on their length and no need for padding: whether a text is a JSON
-// number, and the exact order of two. nd/number.h adds the conversions.
+// Numbers as text, with no limit on their length and no need for padding: the exact order of two.
+// nd/number.h adds the conversions.
 #ifndef ND_DECIMAL_H
 #define ND_DECIMAL_H
 
@@ -11,23 +11,6 @@ static inline const char *nd_skip_digits(const char *at, const char *end) {
     while (at < end && *at >= '0' && *at <= '9')
         at++;
     return at;
-}
-
-// Whether any text is exactly one JSON number: so not "+1", "01", "1." or " 1".
-static inline bool nd_spells_number(const char *text, size_t length) {
-    const char *end = text + length, *run = text + (length > 0 && *text == '-');
-    const char *at = nd_skip_digits(run, end);
-    if (at == run || (*run == '0' && at - run > 1))
-        return false;
-    if (at < end && *at == '.') {
-        run = at + 1;
-        at = nd_skip_digits(run, end);
-    }
-    if (at > run && at < end && (*at == 'e' || *at == 'E')) {
-        run = at + 1 + (at + 1 < end && (at[1] == '+' || at[1] == '-'));
-        at = nd_skip_digits(run, end);
-    }
-    return at > run && at == end;
 }
 
 // The value of what follows an 'e'. It stops growing at 18 digits, far past any number type.
@@ -63,7 +46,8 @@ static inline struct nd_decimal nd_decimal_read(const char *text, size_t length)
                                exponent + (point - first) + (first > point)};
 }
 
-// Returns -1, 0 or 1 as a is less than, equal to or greater than b.
+// Returns -1, 0 or 1 as a is less than, equal to or greater than b. Nothing is rounded: 1e3
+// equals 1000.0, and 9007199254740993 is greater than 9007199254740992.
 static inline int nd_decimal_compare(const struct nd_decimal *a, const struct nd_decimal *b) {
     if (a->sign != b->sign)
         return a->sign < b->sign ? -1 : 1;
@@ -77,14 +61,6 @@ static inline int nd_decimal_compare(const struct nd_decimal *a, const struct nd
             return *x < *y ? -a->sign : a->sign;
     }
     return ((x < a->end) - (y < b->end)) * a->sign;
-}
-
-// The same for two numbers as written. Nothing is rounded: 1e3 equals 1000.0, and
-// 9007199254740993 is greater than 9007199254740992.
-static inline int nd_number_compare(const char *a, size_t a_length, const char *b,
-                                    size_t b_length) {
-    struct nd_decimal x = nd_decimal_read(a, a_length), y = nd_decimal_read(b, b_length);
-    return nd_decimal_compare(&x, &y);
 }
 
 #endif

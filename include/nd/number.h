@@ -1,5 +1,5 @@
 // Reading valid JSON numbers as exact integers and as correctly rounded doubles, whatever the
-// locale. To recognise or compare numbers without converting them, see nd/decimal.h.
+// locale. To compare numbers without converting them, see nd/decimal.h.
 #ifndef ND_NUMBER_H
 #define ND_NUMBER_H
 

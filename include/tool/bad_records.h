@@ -107,7 +107,8 @@ static inline void records_judge_file(struct records *records) {
     if (records_give_up(records) || (skipped && mostly_spanning))
         input_fail(in, EXIT_BAD_DATA, "%s: this is not one record a line: " SPANS_LINES, in->name);
     else if (skipped && good == 0)
-        input_fail(in, EXIT_BAD_DATA, "%s\n%s: %s has no good record, so it is not skipped",
+        input_fail(in, EXIT_BAD_DATA,
+                   "%s\n%s: %s has no good record, which skipping does not excuse",
                    records->first_report.data, messages.program, in->name);
 }
 

@@ -45,7 +45,7 @@ static inline struct nd_text records_source_line(struct records *records, const 
     struct nd_text source = records_source(records);
     size_t start = nd_whole_lines(source.data, records_source_offset(records, at));
     struct nd_text rest = {source.data + start, source.size - start};
-    return (struct nd_text){rest.data, first_line_size(rest)};
+    return take_line(&rest);
 }
 
 // The number of that line in its file. Lines must be asked for in order.
@@ -64,10 +64,10 @@ static inline void records_pass(const struct records *records, struct nd_text li
         output_records(lines);
         return;
     }
-    for (size_t size = 0; (size = first_line_size(lines)) > 0; lines.size -= size) {
-        if (!is_blank_line(lines.data))
-            output_records((struct nd_text){lines.data, size});
-        lines.data += size;
+    while (lines.size > 0) {
+        struct nd_text line = take_line(&lines);
+        if (!is_blank_line(line.data))
+            output_records(line);
     }
 }
 

@@ -59,7 +59,9 @@ static inline void input_check(const struct input *in) {
 
 // The same for an input whose records were being passed on.
 static inline void input_check_whole(const struct input *in) {
-    if (in->status != EXIT_SUCCESS && in->offset > 0)
+    static bool output_begun; // by this input or an earlier one
+    output_begun |= in->offset > 0;
+    if (in->status != EXIT_SUCCESS && output_begun)
         fail(in->status, "%s\n%s: the output is incomplete", in->problem, messages.program);
     input_check(in);
 }

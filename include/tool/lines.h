@@ -29,7 +29,14 @@ static inline size_t first_line_size(struct nd_text text) {
     return end ? (size_t)(end + 1 - text.data) : 0;
 }
 
-// The same for the window, without searching any byte twice.
+// Takes the first line off a run of whole lines.
+static inline struct nd_text take_line(struct nd_text *run) {
+    struct nd_text line = {run->data, first_line_size(*run)};
+    *run = (struct nd_text){run->data + line.size, run->size - line.size};
+    return line;
+}
+
+// Like first_line_size() on the window, without searching any byte twice.
 static inline size_t lines_find_first(struct lines *lines) {
     const struct input *in = &lines->input;
     size_t from = lines->searched > in->offset ? (size_t)(lines->searched - in->offset) : 0;
@@ -96,8 +103,8 @@ static inline void lines_skip(struct lines *lines, void (*visit)(struct nd_text 
 
 static inline size_t count_lines(struct nd_text text) {
     size_t count = 0;
-    for (size_t size = 0; (size = first_line_size(text)) > 0; count++)
-        text = (struct nd_text){text.data + size, text.size - size};
+    while (take_line(&text).size > 0)
+        count++;
     return count;
 }
 

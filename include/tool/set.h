@@ -84,6 +84,15 @@ static inline void set_prefetch(const struct set *set, uint64_t hash) {
         __builtin_prefetch(&set->slots[hash >> 32 & set->slot_mask]);
 }
 
+// The string that a search for `hash` is likely to end at, or SET_ABSENT.
+static inline uint32_t set_likely_id(const struct set *set, uint64_t hash) {
+    for (size_t i = hash >> 32;; i++) {
+        uint64_t slot = set->slots[i & set->slot_mask];
+        if (slot == 0 || (slot ^ hash) >> 32 == 0)
+            return (uint32_t)slot - 1;
+    }
+}
+
 static inline void set_enlarge(struct set *set) {
     size_t old_count = set->slots ? set->slot_mask + 1 : 0;
     size_t count = old_count ? 2 * old_count : 8;

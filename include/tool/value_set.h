@@ -67,15 +67,6 @@ static inline bool value_set_is_large(const struct value_set *set) {
     return set->texts.count > 50000;
 }
 
-// The string that a search for `hash` is likely to end at, or SET_ABSENT.
-static inline uint32_t likely_id(const struct set *set, uint64_t hash) {
-    for (size_t i = hash >> 32;; i++) {
-        uint64_t slot = set->slots[i & set->slot_mask];
-        if (slot == 0 || (slot ^ hash) >> 32 == 0)
-            return (uint32_t)slot - 1;
-    }
-}
-
 // Brings in what the searches for these hashes will read: the slots, the ends and the bytes.
 static inline void value_set_prefetch(const struct value_set *values, const uint64_t *hashes,
                                       size_t count) {
@@ -85,7 +76,7 @@ static inline void value_set_prefetch(const struct value_set *values, const uint
     for (size_t i = 0; i < count; i++)
         set_prefetch(set, hashes[i]);
     for (size_t i = 0; i < count; i++) {
-        ids[found] = likely_id(set, hashes[i]);
+        ids[found] = set_likely_id(set, hashes[i]);
         if (ids[found] != SET_ABSENT)
             __builtin_prefetch(&set->ends[ids[found++]]);
     }

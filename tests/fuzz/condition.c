@@ -1,5 +1,6 @@
 // Paths, lists of paths and conditions: any text is refused at a place within it, or works.
 #include "tool/condition.h"
+#include "nd/check.h"
 
 static void require(bool holds) {
     if (!holds)
@@ -39,7 +40,7 @@ static void try_paths(const char *argument) {
 // The value is tried as a string and, if it is one, as a number; = and --in must agree on it.
 static void try_value(struct condition *condition, struct nd_text value) {
     struct buffer json = {0};
-    if (nd_spells_number(value.data, value.size))
+    if (is_numeral(value) && nd_check_all(ND_DOCUMENT, value.data, value.size).code == ND_OK)
         buffer_append(&json, value.data, value.size);
     else
         buffer_append_quoted(&json, value);

@@ -19,10 +19,14 @@ static struct nd_number read_padded(const char *text) {
     return nd_number_read(padded, strlen(text));
 }
 
+static int compare(const char *a, const char *b) {
+    struct nd_decimal x = nd_decimal_read(a, strlen(a)), y = nd_decimal_read(b, strlen(b));
+    return nd_decimal_compare(&x, &y);
+}
+
 static void check_against_libc(const char *text) {
     struct nd_number number = read_padded(text);
     bool integer = !strpbrk(text, ".eE");
-    expect(nd_spells_number(text, strlen(text)), "spelling", text);
     expect(number.integer == integer, "kind", text);
 
     double ours = nd_number_double(&number), theirs = strtod(text, NULL);
@@ -94,13 +98,13 @@ static void test_random_numbers(void) {
         random_number(a, i % 2 ? 2 : 15);
         random_number(b, i % 2 ? 2 : 15);
         double x = strtod(a, NULL), y = strtod(b, NULL);
-        expect(nd_number_compare(a, strlen(a), b, strlen(b)) == (x > y) - (x < y), "order", a);
+        expect(compare(a, b) == (x > y) - (x < y), "order", a);
     }
 }
 
 static void expect_order(const char *a, int order, const char *b) {
-    expect(nd_number_compare(a, strlen(a), b, strlen(b)) == order, "order", a);
-    expect(nd_number_compare(b, strlen(b), a, strlen(a)) == -order, "order", b);
+    expect(compare(a, b) == order, "order", a);
+    expect(compare(b, a) == -order, "order", b);
 }
 
 static void expect_int128(const char *text, uint64_t wanted_high, uint64_t wanted_low) {
@@ -137,13 +141,6 @@ static void test_exactness(void) {
     expect_fits_double("100000000000000000000000", false);
 }
 
-static void test_spelling(void) {
-    static const char *const others[] = {"",   "-",   "+1", "01", "-01", "1.",  ".5",   "1.e3",
-                                         "1e", "1e+", " 1", "1 ", "0x1", "NaN", "1.2.3"};
-    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
-        expect(!nd_spells_number(others[i], strlen(others[i])), "spelling", others[i]);
-}
-
 static void run(const char *name, void (*test)(void)) {
     failures = 0;
     test();
@@ -154,6 +151,5 @@ int main(void) {
     run("edge cases agree with libc", test_edges);
     run("random numbers and ties agree with libc", test_random_numbers);
     run("long numbers are exact", test_exactness);
-    run("what is not a number", test_spelling);
     return 0;
 }
