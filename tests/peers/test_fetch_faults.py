@@ -34,14 +34,13 @@ def cut_but_well_framed(reply):
 
 
 class FetchFromMock(FetchCase):
-    def setUp(self):
+    def fetch(self, fault=None, at=range(2, 100), *, retries=1, user="", rest="", **environment):
+        # A curl that was stopped may have sent one more request, so each run has its own server.
         self.mock = Mock(bytes(DOCUMENT.data))
         self.addCleanup(self.mock.stop)
-
-    def fetch(self, fault=None, at=range(2, 100), *, retries=1, url=None, **environment):
-        self.mock.requests.clear()
         self.mock.fault = lambda reply, number: fault and number in at and fault(reply)
-        command = ("ndfetch", "--retries", str(retries), url or self.mock.url)
+        url = self.mock.url.replace("//", "//" + user) + rest
+        command = ("ndfetch", "--retries", str(retries), url)
         return run(*command, given=DOCUMENT.index(WANTED), **environment)
 
     def assert_header_fails(self, message, name, value):
@@ -137,14 +136,13 @@ class FetchFromMock(FetchCase):
 
     def test_the_url_stays_text(self):
         query = '?a=$(true);`true`|"\\&b[1-3]={x,y}'
-        self.assert_gives(self.fetch(url=self.mock.url + query), DOCUMENT.lines(WANTED))
+        self.assert_gives(self.fetch(rest=query), DOCUMENT.lines(WANTED))
         self.assertEqual({path for path, _ in self.mock.requests}, {"/doc.json" + query})
         self.assertEqual(self.mock.requests[0][1]["Accept-Encoding"], "identity")
 
     def test_secrets_reach_the_server_and_no_message(self):
-        url = self.mock.url.replace("//", "//ann:hush@") + "?signature=hush"
         for fault in (drop, lambda reply: reply.replace(403)):
-            result = self.fetch(fault, url=url, retries=0)
+            result = self.fetch(fault, user="ann:hush@", rest="?signature=hush", retries=0)
             self.assert_fails(result, 2, f"cannot fetch {self.mock.url}: ", FIRST_RUN)
             self.assertNotIn(b"hush", result.stderr)
         credentials = self.mock.requests[0][1]["Authorization"].split()[1]
@@ -152,7 +150,7 @@ class FetchFromMock(FetchCase):
 
     def test_a_url_with_a_late_at_sign_is_not_misnamed(self):
         for rest in ("/v@2/doc.json", "?user=ann@hush"):
-            result = self.fetch(lambda reply: reply.replace(403), url=self.mock.url + rest)
+            result = self.fetch(lambda reply: reply.replace(403), rest=rest)
             self.assert_fails(result, 2, "cannot fetch the URL: ", FIRST_RUN)
 
     def test_curlrc_is_not_read(self):
@@ -161,6 +159,8 @@ class FetchFromMock(FetchCase):
         self.assert_gives(self.fetch(CURL_HOME=str(home)), DOCUMENT.lines(WANTED))
 
     def test_without_curl(self):
-        command = (shutil.which("ndfetch"), self.mock.url)
+        mock = Mock(b"")
+        self.addCleanup(mock.stop)
+        command = (shutil.which("ndfetch"), mock.url)
         result = run(*command, given=DOCUMENT.index(WANTED), PATH=str(self.make_folder()))
         self.assert_fails(result, 2, "cannot run curl")
