@@ -7,12 +7,14 @@
 #     out/parquet/        each shard as Parquet, all with one schema
 #
 # Name `report`, `stripped` or `parquet` to make only that. After a kill, a full disk or a new
-# shard, run the same command again: it does only what is missing. With -k it goes on past a bad
-# shard. What was made from a shard stays when the shard is removed.
+# shard, run the same command again: it does only what is missing. With -k it counts and strips
+# the other shards past a bad one, but the report and the Parquet files wait until that is mended
+# or moved away. What was made from a shard stays when the shard is removed.
 
 IN := shards
 OUT := out
 SUFFIX := .gz
+# Its output gets the name of the shard, so it must write the same format: pigz or igzip, say.
 COMPRESS := gzip -1
 
 SHARDS := $(wildcard $(IN)/*$(SUFFIX))

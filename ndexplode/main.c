@@ -21,6 +21,7 @@ static const struct tool ndexplode = {
         "fields, the item is under \"value\". Reads plain or gzip files, or standard input.\n",
     .options = options,
     .examples = "  ndexplode big-array.json > records.ndjson\n"
+                "  ndexplode -p '?' rates.json.gz    # a wrong path lists the keys\n"
                 "  ndexplode -p 'in_network[]' rates.json.gz | ndstats\n"
                 "  ndexplode -p 'in_network[].negotiated_rates[]' \\\n"
                 "    --keep 'in_network[].billing_code' --offsets rates.json.gz\n",

@@ -229,6 +229,18 @@ run sh -c 'ndpick --in v=list in >>list'
 expect_status 2
 expect_lines list 1
 
+begin 'a condition in the syntax of another language earns a warning if it finds nothing'
+given '{"n":5,"s":"a"}'
+for condition in 'n<1k' 'n<1,000' 's=a,b' 's=a and n>1'; do
+    run ndpick -w "$condition" in
+    expect_no_out
+    expect_err_has "$condition found nothing; a value is taken as typed"
+done
+for condition in 'n>1000' 'n=null' 'n!=x' 's=b' 's~b{1,2}'; do
+    run ndpick -w "$condition" in
+    expect_no_err
+done
+
 begin '--require shows the offending value at its place'
 given '{"id": 1, "tin": "11-1111111"}' '' '{"id": 2, "tin": "n/a"}' '{"id": 3}' 'junk' '{"id": 0, "tin": 1}'
 run ndvalidate --require 'tin~^[0-9]{2}-' --require 'id>0' in

@@ -74,6 +74,14 @@ report() {
     echo "$record" | ndstats --json "$@" >"$report_name"
 }
 
+begin 'a failure that merges have passed on is named once'
+given '{"a":'
+ndstats --json in 2>/dev/null | ndstats --merge --json >report 2>/dev/null
+run ndstats --merge report
+expect_status 1
+expect_err_has 'in:1:6: '
+expect test "$(grep -c 'report failed.*report failed' "$ERR")" -eq 0
+
 begin 'the order of the reports changes no rounding'
 report a '{"n":1e17}'
 report b '{"n":-1e17}'

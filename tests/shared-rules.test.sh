@@ -305,6 +305,12 @@ if have_zlib; then
         expect_out 12
     done
 
+    begin 'a bad line in gzip data comes with the way to check the file'
+    lines '{"k":1 2}' | gz >in
+    run ndstrip in
+    expect_status 1
+    expect_err_has "'gzip -t'"
+
     begin 'gzip may end in zeros, hold a BOM, split a line between members and arrive slowly'
     { printf '\357' | gz && printf '\273\277{"k":' | gz && : | gz && lines '1}' | gz; } >in
     printf '\0\0\0' >>in

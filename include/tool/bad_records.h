@@ -13,6 +13,14 @@ static inline bool records_wants_report(const struct records *records) {
     return records->max_reports == 0 || records->file.bad < records->max_reports;
 }
 
+// For a line that is not valid. Damage to gzip data shows in the text long before its checksum.
+static inline const char *records_advice(const struct records *records) {
+    return records->lines.input.compressed
+               ? "; --skip-invalid goes on after bad records, and 'gzip -t' tells whether the "
+                 "file itself is damaged"
+               : "; --skip-invalid goes on after bad records";
+}
+
 // Ends the tool, unless it goes on after bad records. The reason, if wanted, is in records->reason.
 static inline void records_note_bad(struct records *records, uint64_t line_number, size_t column,
                                     struct nd_text line) {
@@ -29,9 +37,8 @@ static inline void records_note_bad(struct records *records, uint64_t line_numbe
     if (records->on_bad)
         records->on_bad(report, line);
     else if (!settings.skip_invalid)
-        fail(EXIT_BAD_DATA,
-             "%s\n%s: the output is incomplete; --skip-invalid goes on after bad records",
-             records->first_report.data, messages.program);
+        fail(EXIT_BAD_DATA, "%s\n%s: the output is incomplete%s", records->first_report.data,
+             messages.program, line.size > 0 ? "" : records_advice(records));
 }
 
 // Makes a valid record of the chunk a bad one, once and in order. `at` points to the reason in the

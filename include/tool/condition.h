@@ -23,7 +23,8 @@ struct condition {
 
     struct trie_node *node; // where the path ends in the tool's trie
     char container;         // the opening bracket of one that was compared, or 0
-    bool ever_true;         // before negation
+    bool met_number;
+    bool ever_true; // before negation
     struct buffer scratch;
 };
 
@@ -121,6 +122,7 @@ static inline bool condition_accepts(struct condition *condition, struct nd_text
         condition->container = *value.data;
         return false;
     }
+    condition->met_number |= type == ND_NUMBER;
     if (type == ND_STRING)
         value = padded_decoded(nd_unquoted(value), &condition->scratch);
     bool passes = scalar_passes(condition, type, value);
@@ -128,8 +130,20 @@ static inline bool condition_accepts(struct condition *condition, struct nd_text
     return passes != condition->negated;
 }
 
-// What the user should hear at the end. Habits from other languages, as in lang=="en", make a
-// condition that is well formed and never true.
+// Habits from other languages make a condition that is well formed and never true: lang=="en",
+// lang=en or age>1, lang=en,ja, or age<1k.
+static inline bool looks_mistyped(const struct condition *condition) {
+    const char *value = condition->text + strlen(condition->text) - condition->value.size;
+    if (condition->test == LISTED || *value == '\0')
+        return false;
+    bool is_word = !strcmp(value, "null") || !strcmp(value, "true") || !strcmp(value, "false");
+    bool wants_number = condition->met_number && !condition->numeric && !is_word;
+    return strchr("=~<>\"' ", *value) || strstr(value, " and ") || strstr(value, " or ") ||
+           (condition->test != MATCHING && !condition->negated &&
+            (wants_number || strchr(value, ',')));
+}
+
+// What the user should hear at the end.
 static inline void warn_about_condition(const struct condition *condition) {
     struct nd_text path = condition->path.text;
     struct nd_text value = buffer_text(&condition->value);
@@ -138,8 +152,7 @@ static inline void warn_about_condition(const struct condition *condition) {
              condition->text, condition->container == '[' ? "an array" : "an object",
              condition->path.step_count ? (int)path.size : 0, path.data,
              condition->container == '[' ? "[]" : ".*");
-    if (condition->test != LISTED && !condition->ever_true && condition->node->seen &&
-        value.size > 0 && strchr("=~<>\"' ", *value.data))
+    if (!condition->ever_true && condition->node->seen && looks_mistyped(condition))
         note("warning: %s found nothing; a value is taken as typed, here %.*s", condition->text,
              (int)value.size, value.data);
 }

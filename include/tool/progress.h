@@ -10,7 +10,8 @@
 static struct {
     bool enabled;
     bool terminal;
-    uint64_t total; // 0 if unknown
+    const char *stage; // such as "1/2 ", for a tool that reads its input twice
+    uint64_t total;    // 0 if unknown
     uint64_t done;
     double started;
     double next_drawing;
@@ -35,7 +36,7 @@ static inline void describe_progress(struct buffer *line, double elapsed) {
     static const char bar[] = "####################....................";
     double done = (double)progress.done;
     double part = progress.done < progress.total ? done / (double)progress.total : 1;
-    buffer_printf(line, "%s: ", messages.program);
+    buffer_printf(line, "%s: %s", messages.program, progress.stage ? progress.stage : "");
     if (progress.total > 0)
         buffer_printf(line, "[%.20s] %3d%%  ", bar + 20 - (int)(20 * part), (int)(100 * part));
     append_size(line, done);
@@ -43,9 +44,9 @@ static inline void describe_progress(struct buffer *line, double elapsed) {
     append_size(line, elapsed > 0 ? done / elapsed : 0);
     buffer_printf(line, "/s");
     if (progress.total > 0 && part > 0) {
-        uint64_t left = (uint64_t)(elapsed / part - elapsed + 0.5);
-        buffer_printf(line, "  %" PRIu64 ":%02d:%02d left", left / 3600, (int)(left / 60 % 60),
-                      (int)(left % 60));
+        uint64_t time = (uint64_t)((part < 1 ? elapsed / part - elapsed : elapsed) + 0.5);
+        buffer_printf(line, "  %" PRIu64 ":%02d:%02d %s", time / 3600, (int)(time / 60 % 60),
+                      (int)(time % 60), part < 1 ? "left" : "taken");
     }
 }
 

@@ -59,8 +59,10 @@ static inline void read_row(struct report_reader *reader, struct nd_cursor curso
         check_summary(reader, &row);
     } else if (text_is(kind, "error")) {
         struct nd_text message = row_string(&row, "message", &reader->scratch);
-        buffer_printf(&reader->problem, "the run that made this report failed: %.*s",
-                      (int)message.size, message.data);
+        static const char preface[] = "the run that made this report failed: ";
+        bool passed_on = memmem(message.data, message.size, preface, strlen(preface)); // by a merge
+        buffer_printf(&reader->problem, "%s%.*s", passed_on ? "" : preface, (int)message.size,
+                      message.data);
     } else {
         buffer_printf(&reader->problem, "this is not a report; make one with 'ndstats --json'");
     }
