@@ -57,6 +57,16 @@ static inline bool is_map_key(const struct field *field) {
     return field->parent && field->parent->kind == KIND_MAP && field == field->parent->children;
 }
 
+// Keys that differed only in lone surrogates agree once those are replaced. So a name that was
+// changed gets its key's place, from 1, added until neither set has it, and joins `changed`.
+static inline void keep_name_apart(struct buffer *name, size_t place, const struct set *keys,
+                                   struct set *changed) {
+    while (set_find(keys, buffer_text(name)) != SET_ABSENT ||
+           set_find(changed, buffer_text(name)) != SET_ABSENT)
+        buffer_printf(name, "_%zu", place);
+    set_add(changed, buffer_text(name));
+}
+
 __attribute__((noinline, cold)) static void field_grow(struct field *field) {
     field->occurrences =
         grow(field->occurrences, &field->capacity, field->count + 1, sizeof(struct occurrence));

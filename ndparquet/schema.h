@@ -63,8 +63,7 @@ static inline void make_children(struct field *field, size_t count) {
     }
 }
 
-// A name must be valid UTF-8, so lone surrogates are replaced. One that then equals another's
-// gets its place among the members added.
+// A name must be valid UTF-8, so lone surrogates are replaced.
 static inline void name_member(struct schema *schema, struct field *member, struct nd_text key,
                                struct set *changed) {
     struct buffer quoted = {0}, *name = &member->name;
@@ -73,12 +72,9 @@ static inline void name_member(struct schema *schema, struct field *member, stru
     buffer_commit(name, nd_unescape(buffer_reserve(name, quoted.size),
                                     nd_unquoted(buffer_text(&quoted)), &schema->surrogates));
     buffer_free(&quoted);
-    if (schema->surrogates == before)
-        return;
-    while (set_find(&member->parent->keys, buffer_text(name)) != SET_ABSENT ||
-           set_find(changed, buffer_text(name)) != SET_ABSENT)
-        buffer_printf(name, "_%zu", (size_t)(member - member->parent->children) + 1);
-    set_add(changed, buffer_text(name));
+    if (schema->surrogates > before)
+        keep_name_apart(name, (size_t)(member - member->parent->children) + 1,
+                        &member->parent->keys, changed);
 }
 
 static void plan_field(struct schema *schema, struct field *field, const struct path_node *node);

@@ -141,15 +141,39 @@ static inline void list_members(struct shredder *shredder, struct nd_cursor *cur
     shredder->member_count += shredder->map_keys.count;
 }
 
+// DuckDB refuses a map with two equal keys, which replacing a lone surrogate may just have made.
+__attribute__((noinline, cold)) static void keep_map_key_apart(struct shredder *shredder,
+                                                               struct field *keys, size_t place) {
+    struct occurrence last = keys->occurrences[keys->count - 1];
+    const char *plain = keys->column.values.data + last.start;
+    shredder->scratch.size = 0;
+    buffer_append(&shredder->scratch, plain + SIZE_PREFIX, load32(plain));
+    keep_name_apart(&shredder->scratch, place, &shredder->map_keys, &shredder->map_keys);
+    field_undo(keys, last.slot);
+    add_json(keys, last.slot, buffer_text(&shredder->scratch));
+}
+
+// The keys go before any value, since a map among the values takes over `map_keys`.
+static inline void shred_map_keys(struct shredder *shredder, struct field *map, size_t first) {
+    for (uint32_t i = 0; first + i < shredder->member_count; i++) {
+        struct nd_cursor cursor = {shredder->text, shredder->members[first + i]};
+        uint64_t before = shredder->surrogates;
+        add_string(&map->children[0], map->slots + i, nd_key(&cursor), &shredder->surrogates);
+        if (shredder->surrogates > before)
+            keep_map_key_apart(shredder, &map->children[0], (size_t)i + 1);
+    }
+}
+
 static mark_pointer shred_map(struct shredder *shredder, struct field *map, uint32_t slot,
                               mark_pointer mark) {
     struct nd_cursor after = {shredder->text, mark};
     size_t first = shredder->member_count;
     field_occurs(map, slot, map->slots);
     list_members(shredder, &after);
+    shred_map_keys(shredder, map, first);
     for (size_t i = first; i < shredder->member_count && after.mark; i++) {
         struct nd_cursor cursor = {shredder->text, shredder->members[i]};
-        add_string(&map->children[0], map->slots, nd_key(&cursor), &shredder->surrogates);
+        nd_key(&cursor);
         if (!shred_value(shredder, &map->children[1], map->slots++, cursor))
             after.mark = NULL;
     }

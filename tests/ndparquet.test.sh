@@ -112,6 +112,13 @@ given '{"m":{"x":1,"y":2,"\u0078":3}}'
 run ndparquet --schema schema in
 expect_rows '{"m":{"x":3,"y":2}}'
 
+begin 'keys of a map that differ only in lone surrogates stay apart'
+lines '{"m":{"a":1,"b":2}}' | ndstats --json --max-keys 1 >schema
+given '{"m":{"\ud800":1,"\ud801":"no fit","c":3}}' '{"m":{"\ud800":1,"\ud801":2}}'
+run ndparquet --schema schema --skip-invalid in
+expect_err 'ndparquet: skipped 1 bad record' 'ndparquet: replaced 2 lone surrogates with U+FFFD'
+expect_rows '{"m":{"\ufffd":1,"\ufffd_2":2}}'
+
 begin 'one note names the columns of JSON text, even with -q'
 given '{"a":1,"b":{"c d":[{}]},"n":1e999}' '{"a":"1"}'
 run ndparquet -q in

@@ -227,6 +227,11 @@ class ParquetTest(unittest.TestCase):
         self.convert(self.save([r'{"\ud800":1,"\ufffd":2,"\ud801":3}']))
         self.assert_rows([{"\ufffd_1": 1, "\ufffd": 2, "\ufffd_3": 3}])
 
+    def test_map_keys_with_lone_surrogates_stay_apart(self):
+        line = r'{"m":{"\ud800":1,"a\ud800":2,"\ufffd":3,"a\ud801":4}}'
+        self.convert(self.save([line]), "--max-keys", "2")
+        self.assert_holds([{"m": {"\ufffd_1": 1, "a\ufffd": 2, "\ufffd": 3, "a\ufffd_4": 4}}])
+
     def test_mixed_types_stay_apart(self):
         self.convert(CASES / "mixed-types.ndjson")
         self.assert_rows([{"bin": text} for text in ("12", '"12"', "true", '{"row":4}')])
