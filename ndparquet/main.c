@@ -23,13 +23,14 @@ static void count_records(struct records *records, struct path_tree *tree) {
     const struct nd_index *index = &records->parser.index;
     struct backlog backlog = {0};
     start_first_pass(records);
-    while (pass_next(records)) {
+    while (records_next(records)) {
         for (struct nd_cursor cursor = nd_start(index); nd_more(index, cursor);)
             if (require_object(records, &cursor))
                 cursor = backlog_count_record(&backlog, tree, cursor);
         tree_end_chunk(tree);
     }
     backlog_finish(&backlog, tree);
+    end_pass(records);
     start_second_pass(records);
 }
 
@@ -37,15 +38,15 @@ static void reject_misfit(struct records *records, const struct schema *schema,
                           struct misfit misfit) {
     struct buffer reason = {0};
     explain_misfit(&reason, schema, misfit);
-    records_reject(records, misfit.at, "%s; %s", reason.data,
-                   passes.sources ? "the input changed while it was read"
-                                  : "make the report from all the input");
+    if (passes.sources) // the record is not at fault, so it must not be skipped
+        fail_changed(&records->lines.input, reason.data);
+    records_reject(records, misfit.at, "%s; make the report from all the input", reason.data);
     buffer_free(&reason);
 }
 
 static void write_rows(struct records *records, struct shredder *shredder, struct writer *writer) {
     const struct nd_index *index = &records->parser.index;
-    while (pass_next(records)) {
+    while (records_next(records)) {
         for (struct nd_cursor cursor = nd_start(index); nd_more(index, cursor);) {
             if (require_object(records, &cursor) &&
                 !shred_record(shredder, writer->schema->record, index, &cursor)) {
@@ -55,6 +56,7 @@ static void write_rows(struct records *records, struct shredder *shredder, struc
         }
         writer_advance(writer, index->size);
     }
+    end_pass(records);
 }
 
 int main(int argc, char **argv) {

@@ -12,11 +12,12 @@ enum { LARGE_SPOOL = 1 << 30 };
 struct source {
     int spool; // or -1 for a file
     off_t start;
+    uint64_t size; // uncompressed, when it was last read
 };
 
 static struct {
     struct source *sources; // one for each operand; NULL if they are read only once
-    struct source *current;
+    struct source *current; // NULL outside a pass
     uint64_t spooled;
 } passes;
 
@@ -30,50 +31,59 @@ static inline void copy_to_spool(struct nd_text bytes) {
     passes.spooled += bytes.size;
 }
 
+static inline _Noreturn void fail_changed(const struct input *in, const char *sign) {
+    fail(EXIT_BAD_DATA, "%s changed while it was read: %s; convert a copy that does not change",
+         in->name, sign);
+}
+
+// To be called when the input has ended. A log may have grown since the first pass, but one that
+// has shrunk, as by rotation, no longer has the records that it was to give.
+static inline void leave_source(const struct input *in) {
+    if (!passes.current)
+        return;
+    if (in->offset < passes.current->size)
+        fail_changed(in, "it became shorter");
+    passes.current->size = in->offset;
+}
+
+static inline struct source *next_source(const struct input *in) {
+    leave_source(in);
+    passes.current = passes.current ? passes.current + 1 : passes.sources;
+    return passes.current;
+}
+
 static inline void open_first_time(struct input *in, const char *name) {
+    struct source *source = next_source(in);
     int fd = open_operand(name);
-    *passes.current = (struct source){.spool = -1, .start = fd < 0 ? 0 : lseek(fd, 0, SEEK_CUR)};
+    *source = (struct source){.spool = -1, .start = fd < 0 ? 0 : lseek(fd, 0, SEEK_CUR)};
     input_adopt(in, name, fd, copy_to_spool);
 }
 
 static inline void open_again(struct input *in, const char *name) {
-    int fd = passes.current->spool >= 0 ? passes.current->spool : open_operand(name);
-    if (fd >= 0 && lseek(fd, passes.current->start, SEEK_SET) < 0)
+    const struct source *source = next_source(in);
+    int fd = source->spool >= 0 ? source->spool : open_operand(name);
+    if (fd >= 0 && lseek(fd, source->start, SEEK_SET) < 0)
         fail_system("read again", name);
     input_adopt(in, name, fd, NULL);
 }
 
-// Like records_next(), in either pass.
-static inline bool pass_next(struct records *records) {
-    if (!passes.sources)
-        return records_next(records);
-    while (!records->in_file || !records_next_in_file(records)) {
-        if (records->in_file) {
-            records_end_file(records);
-            input_check_whole(&records->lines.input);
-        }
-        passes.current = &passes.sources[records->operands.taken];
-        const char *name = next_operand(&records->operands);
-        if (!name)
-            return false;
-        (records->rehearsal ? open_first_time : open_again)(&records->lines.input, name);
-        lines_start(&records->lines);
-        records_begin_file(records);
-    }
-    return true;
-}
-
 // Bad records stop this pass, but are saved and counted only in the second.
 static inline void start_first_pass(struct records *records) {
-    require_operands(&records->operands);
     passes.sources = allocate(records->operands.count, sizeof *passes.sources);
+    records->open_input = open_first_time;
     records->rehearsal = true;
     progress.total *= 2;
+}
+
+static inline void end_pass(const struct records *records) {
+    leave_source(&records->lines.input);
+    passes.current = NULL;
 }
 
 static inline void start_second_pass(struct records *records) {
     records->operands.taken = 0;
     records->good = records->bad = records->bytes = 0;
+    records->open_input = open_again;
     records->rehearsal = false;
 }
 

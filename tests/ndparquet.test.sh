@@ -37,6 +37,17 @@ lacks_footer() {
     ! has_footer "$1"
 }
 
+# run_changing_input LINE...: "in" gets these lines between the two readings.
+run_changing_input() {
+    mkfifo fifo
+    lines "$@" >later
+    cp in copy
+    { cat later >in; } 3>fifo & # the fifo opens once "in" has been read
+    run ndparquet --skip-invalid in fifo copy
+    wait
+    rm fifo
+}
+
 numbered() {
     awk -v n="$1" 'BEGIN { for (i = 0; i < n; i++) printf "{\"n\":%d,\"s\":\"row %d\"}\n", i, i }'
 }
@@ -82,6 +93,23 @@ given 'a heading' '{"a":1}'
 run sh -c 'read -r heading && ndparquet' <in
 schema_of '{"a":1}'
 expect_rows '{"a":1}'
+
+begin 'a file may grow between the passes'
+schema_of '{"a":1}'
+given '{"a":1}'
+run_changing_input '{"a":1}' '{"a":2}'
+expect_status 0
+expect_rows '{"a":1}' '{"a":2}' '{"a":1}'
+
+begin 'a file that shrinks between the passes, or stops fitting, is an error'
+given '{"a":1}' '{"a":2}'
+run_changing_input '{"a":3}'
+expect_status 1
+expect_err_has 'in changed while it was read: it became shorter'
+expect lacks_footer "$OUT"
+run_changing_input '{"a":3}' '{"b":4}'
+expect_status 1
+expect_err_has 'in changed while it was read: b is not in the schema'
 
 begin 'a pipe is spooled to TMPDIR, unless there is a schema'
 schema_of '{"a":1}'

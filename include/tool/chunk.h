@@ -17,6 +17,8 @@ struct records {
     void (*on_bad)(const char *report, struct nd_text line);
     uint64_t max_reports; // if not 0: after this many in a file, `report` is NULL
     bool rehearsal;       // another pass over the same input saves and notes the bad records
+    // Stands in for input_open(), for each operand in turn.
+    void (*open_input)(struct input *in, const char *name);
 
     uint64_t good, bad, bytes; // in the files that have ended
     struct {

@@ -119,7 +119,8 @@ static inline bool records_next(struct records *records) {
         const char *name = next_operand(&records->operands);
         if (!name)
             return false;
-        lines_open(&records->lines, name);
+        (records->open_input ? records->open_input : input_open)(&records->lines.input, name);
+        lines_start(&records->lines);
         records_begin_file(records);
     }
     return true;
