@@ -61,6 +61,10 @@ static inline void make_children(struct field *field, size_t count) {
         child->repetition = field->repetition + is_repeating(field->kind);
         child->definition = field->definition + is_repeating(field->kind) + !is_map_key(child);
     }
+    if (field->kind == KIND_GROUP) {
+        field->shortcut_mask = ((size_t)8 << bit_width(count)) - 1;
+        field->shortcuts = allocate(field->shortcut_mask + 1, sizeof *field->shortcuts);
+    }
 }
 
 // A name must be valid UTF-8, so lone surrogates are replaced.
@@ -90,8 +94,6 @@ static inline void plan_members(struct schema *schema, struct field *group,
 
     struct set changed = {0};
     make_children(group, group->keys.count);
-    group->shortcut_mask = ((size_t)8 << bit_width(group->child_count)) - 1;
-    group->shortcuts = allocate(group->shortcut_mask + 1, sizeof *group->shortcuts);
     for (uint32_t i = 0; i < group->keys.count; i++) {
         struct nd_text key = set_text(&group->keys, i);
         name_member(schema, &group->children[i], key, &changed);

@@ -187,6 +187,12 @@ expect_misfit '{"o": {"l": [true, {}]}}' '20: o.l[] is an object,'
 expect_misfit '{"o":{"a.b":null}}' '7: o."a.b" is not in the schema'
 expect_misfit '{"new":1}' '2: new is not in the schema'
 
+begin 'no key fits a schema that has none'
+schema_of '{}'
+expect_misfit '{"a":1}' '2: a is not in the schema'
+expect_misfit '{"empty":"x"}' '2: empty is not in the schema'
+expect_misfit '{"":null}' '2: "" is not in the schema'
+
 begin 'skipped records leave no trace, and are counted and saved once'
 schema_of '{"a":1}'
 given '{"a":1}' '{"b":' '[{"c":1}]' '{"a":2}'
