@@ -43,6 +43,9 @@ static inline enum kind choose_kind(struct field *field, const struct path_node 
         return number_kind(field, &node->figures);
     if (type == ND_OBJECT && !node->star && node->keys.count == 0)
         return json_text(field, "only {}");
+    // DuckDB takes such a group for one with no names, and cannot read a list in it.
+    if (type == ND_OBJECT && node->keys.count == 1 && set_text(&node->keys, 0).size == 0)
+        return json_text(field, "only the empty key");
     enum kind kind = type == ND_ARRAY ? KIND_LIST : node->star ? KIND_MAP : KIND_GROUP;
     if (field->definition + 1 + is_repeating(kind) > MAX_DEFINITION)
         return json_text(field, "nested deeper than readers go");

@@ -264,6 +264,10 @@ class ParquetTest(unittest.TestCase):
         self.convert(self.save([{"s": {"": 1, "b": 2}}]))
         self.assertEqual(query(f"select s.b from '{self.out}'"), [(2,)])
 
+    def test_an_object_with_only_the_empty_key_is_json_text(self):
+        self.assertIn("s (only the empty key)", self.convert(self.save([{"s": {"": [1]}}])))
+        self.assert_rows([{"s": '{"":[1]}'}])
+
     def test_no_records_and_no_keys(self):
         self.convert(self.save([]))
         self.assert_rows([])
