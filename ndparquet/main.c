@@ -86,6 +86,7 @@ int main(int argc, char **argv) {
     write_rows(&records, &shredder, &writer);
     records_close(&records);
     writer_finish(&writer);
+    question_result(request, &records);
     close_output(&file, request);
 
     uint64_t surrogates = schema.surrogates + shredder.surrogates;

@@ -72,7 +72,7 @@ static inline void start_first_pass(struct records *records) {
     passes.sources = allocate(records->operands.count, sizeof *passes.sources);
     records->open_input = open_first_time;
     records->rehearsal = true;
-    progress.total *= 2;
+    progress.stage = "1/2 ";
 }
 
 static inline void end_pass(const struct records *records) {
@@ -85,6 +85,8 @@ static inline void start_second_pass(struct records *records) {
     records->good = records->bad = records->bytes = 0;
     records->open_input = open_again;
     records->rehearsal = false;
+    progress.stage = "2/2 ";
+    progress_start(progress.done);
 }
 
 #endif

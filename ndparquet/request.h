@@ -4,6 +4,7 @@
 
 #include "codec.h"
 #include "tool/operands.h"
+#include "tool/records.h"
 #include "tool/result_file.h"
 
 enum { OPTION_SCHEMA = LONG_OPTION, OPTION_CODEC, OPTION_MAX_KEYS };
@@ -79,6 +80,16 @@ static inline void open_output(struct result_file *file, struct request request,
 
 static inline const char *output_name(struct request request) {
     return request.output ? request.output : "standard output";
+}
+
+// Two results that are valid, and seldom what was meant.
+static inline void question_result(struct request request, const struct records *records) {
+    struct stat old;
+    if (records->good == 0 && request.output && stat(request.output, &old) == 0 && old.st_size > 0)
+        hint("the input has no records, so a file with no rows replaces the old one");
+    if (records->good == 1 && records->bytes > LONG_LINE)
+        hint("the input is one large record, and makes one row; 'ndexplode -p' makes records of "
+             "the items in a document");
 }
 
 static inline void close_output(struct result_file *file, struct request request) {

@@ -295,3 +295,19 @@ if can_limit_memory; then
     expect_no_err
     expect has_footer "$OUT"
 fi
+
+begin 'no rows in place of an old file, and one huge row, each earn a hint'
+run ndparquet -o out
+expect_no_err
+run ndparquet -o out
+expect_status 0
+expect_err_has 'no rows replaces the old one'
+awk 'BEGIN { printf "{\"items\":["; for (i = 0; i < 200000; i++) printf "12345,"; print "0]}" }' >in
+run ndparquet -o out in
+expect_status 0
+expect_err_has 'ndexplode -p'
+
+begin 'progress says which pass it is in'
+given '{"a":1}'
+run ndparquet --progress -o out in
+expect_err_has '2/2 [####################] 100%  8 B '
