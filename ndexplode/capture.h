@@ -3,7 +3,7 @@
 #define NDEXPLODE_CAPTURE_H
 
 #include "envelope.h"
-#include "tool/document.h"
+#include "tool/read/document.h"
 
 enum { CAPTURE_KEPT = 2 << 20 }; // a larger buffer is given back once it has been used
 

@@ -2,11 +2,11 @@
 #ifndef NDEXPLODE_CHECKPOINTS_H
 #define NDEXPLODE_CHECKPOINTS_H
 
-#include "tool/gzip.h"
+#include "tool/read/gzip.h"
 #include "tool/result_file.h"
 
 #if HAVE_ZLIB
-#include "tool/checkpoint.h"
+#include "tool/read/checkpoint.h"
 
 enum { SPAN_SIZE = 8 << 20 };
 

@@ -3,7 +3,7 @@
 #define NDEXPLODE_PLAN_H
 
 #include "tool/padded.h"
-#include "tool/path.h"
+#include "tool/path/path.h"
 
 // One bit for each path.
 typedef uint64_t path_set;

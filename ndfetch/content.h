@@ -5,7 +5,7 @@
 #define NDFETCH_CONTENT_H
 
 #include "source.h"
-#include "tool/formats.h"
+#include "tool/read/formats.h"
 
 #if HAVE_ZLIB
 #include "inflated.h"

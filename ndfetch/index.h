@@ -3,8 +3,8 @@
 #define NDFETCH_INDEX_H
 
 #include "batch.h"
-#include "tool/fields.h"
-#include "tool/records.h"
+#include "tool/read/fields.h"
+#include "tool/read/records.h"
 
 // Appends an index record up to the place for its value. One that it already has is replaced.
 static inline void append_envelope_head(struct buffer *out, struct nd_cursor cursor) {

@@ -5,7 +5,7 @@
 
 #include "source.h"
 #include "spans.h"
-#include "tool/gzip.h"
+#include "tool/read/gzip.h"
 
 enum {
     INFLATE_STEP = 64 * 1024,

@@ -1,5 +1,5 @@
 // ndfetch: read records back by byte range, from a file or a URL.
-#include "tool/records.h"
+#include "tool/read/records.h"
 
 #include "fetch.h"
 #include "index.h"

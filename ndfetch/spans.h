@@ -4,8 +4,8 @@
 #define NDFETCH_SPANS_H
 
 #include "range.h"
-#include "tool/checkpoint.h"
 #include "tool/options.h"
+#include "tool/read/checkpoint.h"
 #include "tool/read_at.h"
 
 enum { LINE_STEP = 16 * 1024 };

@@ -3,7 +3,7 @@
 #define NDPARQUET_EXPLAIN_H
 
 #include "shred.h"
-#include "tool/path.h"
+#include "tool/path/path.h"
 
 // Appends the step that leads from a field to its child with this decoded key.
 static inline void append_child_step(struct buffer *out, const struct schema *schema,

@@ -3,8 +3,8 @@
 #include "passes.h"
 #include "request.h"
 #include "schema.h"
-#include "tool/report_reader.h"
-#include "tool/tree_backlog.h"
+#include "tool/count/report_reader.h"
+#include "tool/count/tree_backlog.h"
 #include "writer.h"
 
 // Returns false, having passed the record as a bad one, if it is not an object.

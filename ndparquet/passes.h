@@ -3,7 +3,7 @@
 #ifndef NDPARQUET_PASSES_H
 #define NDPARQUET_PASSES_H
 
-#include "tool/records.h"
+#include "tool/read/records.h"
 #include "tool/result_file.h"
 
 enum { LARGE_SPOOL = 1 << 30 };

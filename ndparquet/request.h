@@ -4,7 +4,7 @@
 
 #include "codec.h"
 #include "tool/operands.h"
-#include "tool/records.h"
+#include "tool/read/records.h"
 #include "tool/result_file.h"
 
 enum { OPTION_SCHEMA = LONG_OPTION, OPTION_CODEC, OPTION_MAX_KEYS };

@@ -3,7 +3,7 @@
 #define NDPARQUET_SCHEMA_H
 
 #include "field.h"
-#include "tool/path_tree.h"
+#include "tool/count/path_tree.h"
 
 static inline enum kind json_text(struct field *field, const char *reason) {
     field->why_json = reason;

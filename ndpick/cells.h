@@ -5,8 +5,8 @@
 #include <inttypes.h>
 
 #include "nd/walk.h"
-#include "tool/numeral.h"
 #include "tool/padded.h"
+#include "tool/path/numeral.h"
 
 struct cells {
     char separator;      // ',' or '\t'

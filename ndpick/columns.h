@@ -3,7 +3,7 @@
 #define NDPICK_COLUMNS_H
 
 #include "cells.h"
-#include "tool/match.h"
+#include "tool/path/match.h"
 
 struct column {
     struct trie_node *node;

@@ -4,7 +4,7 @@
 #define NDPICK_DROP_H
 
 #include "nd/walk.h"
-#include "tool/path_trie.h"
+#include "tool/path/path_trie.h"
 
 // Starts as {0}.
 struct dropper {

@@ -2,9 +2,9 @@
 #ifndef NDPICK_LIST_H
 #define NDPICK_LIST_H
 
-#include "tool/condition.h"
-#include "tool/lines.h"
-#include "tool/match.h"
+#include "tool/path/condition.h"
+#include "tool/path/match.h"
+#include "tool/read/lines.h"
 #include "tool/utf8.h"
 
 static inline void add_list_condition(struct condition_list *list, struct path_trie *trie,

@@ -1,6 +1,6 @@
 // ndpick: choose columns and rows.
 #include "job.h"
-#include "tool/records.h"
+#include "tool/read/records.h"
 
 static struct records records;
 

@@ -4,7 +4,7 @@
 
 #include "names.h"
 #include "part.h"
-#include "tool/lines.h"
+#include "tool/read/lines.h"
 
 struct amount {
     uint64_t records;

@@ -3,7 +3,7 @@
 #define NDSTATS_CELLS_H
 
 #include "table.h"
-#include "tool/figures.h"
+#include "tool/count/figures.h"
 
 enum { FULLNESS_BAR = 8, CHART_BAR = 24, WIDEST_VALUE = 150 };
 

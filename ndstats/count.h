@@ -3,8 +3,8 @@
 #define NDSTATS_COUNT_H
 
 #include "display.h"
-#include "tool/records.h"
-#include "tool/tree_backlog.h"
+#include "tool/count/tree_backlog.h"
+#include "tool/read/records.h"
 #include "watch.h"
 
 static inline unsigned deepest_path(const struct path_list *list, unsigned depth) {

@@ -3,7 +3,7 @@
 #ifndef NDSTATS_DISPLAY_H
 #define NDSTATS_DISPLAY_H
 
-#include "tool/path.h"
+#include "tool/path/path.h"
 
 enum { REPLACEMENT_CHARACTER = 0xfffd };
 

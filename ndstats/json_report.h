@@ -1,4 +1,4 @@
-// The report as NDJSON. tool/report_reader.h reads it back.
+// The report as NDJSON. tool/count/report_reader.h reads it back.
 #ifndef NDSTATS_JSON_REPORT_H
 #define NDSTATS_JSON_REPORT_H
 

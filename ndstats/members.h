@@ -2,7 +2,7 @@
 #ifndef NDSTATS_MEMBERS_H
 #define NDSTATS_MEMBERS_H
 
-#include "tool/number_text.h"
+#include "tool/count/number_text.h"
 #include "tool/set.h"
 
 // In line, so that the size of the name is known in advance.

@@ -3,7 +3,7 @@
 #define NDSTATS_MERGE_H
 
 #include "survey.h"
-#include "tool/report_reader.h"
+#include "tool/count/report_reader.h"
 
 static inline void merge_files(struct survey *survey, const struct report_row *row) {
     struct nd_cursor cursor;

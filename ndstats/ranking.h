@@ -3,7 +3,7 @@
 #define NDSTATS_RANKING_H
 
 #include "tally.h"
-#include "tool/report_tree.h"
+#include "tool/count/report_tree.h"
 
 enum { FEW_RANKS = 24, BUCKETS = 256, LOOK_AHEAD = 8 };
 

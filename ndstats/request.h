@@ -3,7 +3,7 @@
 #define NDSTATS_REQUEST_H
 
 #include "members.h"
-#include "tool/report_row.h"
+#include "tool/count/report_row.h"
 
 #define ALL_RECORDS UINT64_MAX
 

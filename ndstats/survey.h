@@ -4,7 +4,7 @@
 
 #include "ranking.h"
 #include "request.h"
-#include "tool/path_tree.h"
+#include "tool/count/path_tree.h"
 
 #ifndef MAX_GROUP_ROWS
 #define MAX_GROUP_ROWS 20000000

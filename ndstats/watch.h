@@ -4,7 +4,7 @@
 #define NDSTATS_WATCH_H
 
 #include "survey.h"
-#include "tool/path_trie.h"
+#include "tool/path/path_trie.h"
 
 // What is done at one node of the trie.
 struct watch {

@@ -1,5 +1,5 @@
 // ndstrip: drop null fields.
-#include "tool/records.h"
+#include "tool/read/records.h"
 
 static const struct option_spec options[] = {
     {'e', "empty", NULL, "also remove \"\", [] and {}, and what becomes so"},

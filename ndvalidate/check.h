@@ -4,7 +4,7 @@
 
 #include "require.h"
 #include "strict.h"
-#include "tool/document.h"
+#include "tool/read/document.h"
 
 static struct {
     bool pass, document, strict;

@@ -3,9 +3,9 @@
 #define NDVALIDATE_REQUIRE_H
 
 #include "excerpt.h"
-#include "tool/condition.h"
-#include "tool/match.h"
-#include "tool/records.h"
+#include "tool/path/condition.h"
+#include "tool/path/match.h"
+#include "tool/read/records.h"
 
 static struct {
     struct condition_list list;

@@ -4,7 +4,7 @@
 
 #include "excerpt.h"
 #include "tool/padded.h"
-#include "tool/records.h"
+#include "tool/read/records.h"
 #include "tool/set.h"
 
 // Keys are forgotten at one depth past DEPTH_BYTES_KEPT, and at all depths once about

@@ -1,6 +1,6 @@
 // A line of a checkpoints file: any text is refused, or reads back as itself and can restart zlib.
-#include "tool/checkpoint.h"
-#include "tool/gzip.h"
+#include "tool/read/checkpoint.h"
+#include "tool/read/gzip.h"
 
 static bool parse(struct checkpoint *point, struct buffer *line) {
     struct nd_parser parser;

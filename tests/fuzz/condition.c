@@ -1,5 +1,5 @@
 // Paths, lists of paths and conditions: any text is refused at a place within it, or works.
-#include "tool/condition.h"
+#include "tool/path/condition.h"
 #include "nd/check.h"
 
 static void require(bool holds) {

@@ -1,5 +1,5 @@
 // Reading and printing paths.
-#include "tool/path.h"
+#include "tool/path/path.h"
 #include "generate.h"
 
 static struct nd_text text_of(const char *string) {

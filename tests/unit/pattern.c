@@ -1,5 +1,5 @@
 // Rewriting an expression, and the short cuts around regexec(), never change its answer.
-#include "tool/pattern.h"
+#include "tool/path/pattern.h"
 #include "generate.h"
 
 static void generate_expression(struct buffer *out, int depth) {

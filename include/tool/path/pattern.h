@@ -6,8 +6,8 @@
 #include <regex.h>
 
 #include "pattern_syntax.h"
-#include "set.h"
-#include "utf8.h"
+#include "tool/set.h"
+#include "tool/utf8.h"
 
 enum { MAX_ANSWERS = 4096, MAX_ANSWERED_SIZE = 48 };
 

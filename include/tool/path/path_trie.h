@@ -2,9 +2,9 @@
 #ifndef TOOL_PATH_TRIE_H
 #define TOOL_PATH_TRIE_H
 
-#include "padded.h"
 #include "path.h"
-#include "set.h"
+#include "tool/padded.h"
+#include "tool/set.h"
 
 // Most keys of a record are unwanted, so a table indexed by a key's length and outer bytes sorts
 // them out first. An entry is NULL, the one child that the key may be, or `several_children`.

@@ -5,8 +5,8 @@
 
 #include <wctype.h>
 
-#include "memory.h"
 #include "scanner.h"
+#include "tool/memory.h"
 
 enum { LAST_CODE = 0x10ffff };
 

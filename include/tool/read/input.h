@@ -4,7 +4,7 @@
 
 #include "formats.h"
 #include "gzip.h"
-#include "operands.h"
+#include "tool/operands.h"
 
 enum { READ_SIZE = 256 * 1024, MAX_IDLE_HOOKS = 4 };
 

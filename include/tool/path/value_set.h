@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 #include "numeral.h"
-#include "set.h"
+#include "tool/set.h"
 
 enum { MOST_WRITTEN_ZEROS = 40, VALUE_BATCH = 128 };
 

@@ -2,8 +2,8 @@
 #ifndef TOOL_SCANNER_H
 #define TOOL_SCANNER_H
 
-#include "message.h"
 #include "nd/text.h"
+#include "tool/message.h"
 
 // A place in text that is being read. After a mistake, `at` points at it and `error` names it.
 struct scanner {

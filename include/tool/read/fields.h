@@ -2,9 +2,9 @@
 #ifndef TOOL_FIELDS_H
 #define TOOL_FIELDS_H
 
-#include "memory.h"
 #include "nd/number.h"
 #include "nd/walk.h"
+#include "tool/memory.h"
 
 // Whether a key, as written, spells `name`. Names are short, and an escape takes up to six bytes.
 static inline bool key_is(struct nd_text key, const char *name) {

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-#include "digits.h"
-#include "memory.h"
+#include "tool/digits.h"
+#include "tool/memory.h"
 
 __extension__ typedef __int128 int128;
 __extension__ typedef unsigned __int128 uint128;

@@ -3,7 +3,7 @@
 #define TOOL_REPORT_ROW_H
 
 #include "figures.h"
-#include "path.h"
+#include "tool/path/path.h"
 
 enum { REPORT_FORMAT = 1, MAX_ROW_MEMBERS = 64 };
 

@@ -4,9 +4,9 @@
 
 #include <ctype.h>
 
-#include "memory.h"
 #include "scanner.h"
-#include "utf8.h"
+#include "tool/memory.h"
+#include "tool/utf8.h"
 
 enum step_kind {
     STEP_KEY,      // .name

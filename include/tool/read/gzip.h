@@ -3,7 +3,7 @@
 #ifndef TOOL_GZIP_H
 #define TOOL_GZIP_H
 
-#include "memory.h"
+#include "tool/memory.h"
 
 #if HAVE_ZLIB
 #include <zlib.h>

@@ -8,8 +8,8 @@
 #define TOOL_PATH_TREE_H
 
 #include "figures.h"
-#include "key_guess.h"
-#include "set.h"
+#include "tool/key_guess.h"
+#include "tool/set.h"
 
 #ifndef MAX_PATHS
 #define MAX_PATHS 2000000

@@ -2,8 +2,8 @@
 #ifndef TOOL_RECORD_QUEUE_H
 #define TOOL_RECORD_QUEUE_H
 
-#include "memory.h"
 #include "nd/walk.h"
+#include "tool/memory.h"
 
 struct queued_record {
     struct queued_record *next;

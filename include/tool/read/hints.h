@@ -4,8 +4,8 @@
 #define TOOL_HINTS_H
 
 #include "formats.h"
-#include "memory.h"
 #include "nd/error.h"
+#include "tool/memory.h"
 
 #define SPANS_LINES "pretty-printed JSON or one big array? 'ndexplode FILE' turns it into NDJSON"
 

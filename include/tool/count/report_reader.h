@@ -6,8 +6,8 @@
 #define TOOL_REPORT_READER_H
 
 #include "record_queue.h"
-#include "records.h"
 #include "report_tree.h"
+#include "tool/read/records.h"
 
 // Starts with only `take` and `context` set.
 struct report_reader {

@@ -2,7 +2,7 @@
 #ifndef TOOL_BASE64_H
 #define TOOL_BASE64_H
 
-#include "memory.h"
+#include "tool/memory.h"
 
 static const char base64_digits[] =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
