@@ -33,6 +33,7 @@
 #define nd_shift ND_ISA(shift)
 #define nd_run_after ND_ISA(run_after)
 #define nd_next_after ND_ISA(next_after)
+#define nd_copy_step ND_ISA(copy_step)
 #define nd_lately ND_ISA(lately)
 
 // kernel/classes.h

@@ -48,13 +48,17 @@ ND_ENTRY void nd_write_marks(const struct nd_scan *scan, uint32_t *marks) {
 ND_ENTRY size_t nd_write_compact(const struct nd_scan *scan, uint32_t *marks, char *compact) {
     const uint64_t *stream = scan->streams[ND_MARKS];
     const uint64_t *blanks = scan->streams[ND_BLANKS];
-    const char *text = scan->text;
-    size_t size = scan->size;
     char *out = compact;
-    for (size_t w = 0; 64 * w < size; w++) {
-        uint64_t keep = ~blanks[w] & nd_within(size, w);
-        marks = nd_positions(marks, nd_extract(stream[w], keep), (uint32_t)(out - compact + 1));
-        out = nd_compress(out, text + 64 * w, keep);
+    for (size_t step = 0; 64 * step < scan->size; step += ND_STEP_WORDS) {
+        uint32_t base = (uint32_t)(out - compact + 1);
+        if (nd_any(nd_load(stream + step))) {
+#pragma GCC unroll 8
+            for (size_t w = step; w < step + ND_STEP_WORDS; w++) {
+                marks = nd_positions(marks, nd_extract(stream[w], ~blanks[w]), base);
+                base += (uint32_t)__builtin_popcountll(~blanks[w]);
+            }
+        }
+        out = nd_copy_step(out, scan, step, blanks);
     }
     return (size_t)(out - compact);
 }

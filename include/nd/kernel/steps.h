@@ -69,6 +69,28 @@ ND_INLINE nd_bits nd_next_after(nd_bits marks, nd_bits gap, unsigned *carry) {
     return nd_add(marks, marks | gap, carry) & ~gap;
 }
 
+// Copies the step at word `w` of a text, less the bytes in `drops`, and returns the end.
+ND_INLINE char *nd_copy_step(char *out, const struct nd_scan *scan, size_t w,
+                             const uint64_t *drops) {
+    const char *text = scan->text;
+    size_t size = scan->size;
+    if (64 * w + ND_STEP_BYTES > size) {
+        for (; 64 * w < size; w++)
+            out = nd_compress(out, text + 64 * w, ~drops[w] & nd_within(size, w));
+        return out;
+    }
+    // Where a vector holds 64 bytes, compressing is as quick as copying, and needs no branch.
+    if (sizeof(nd_bits) < 64 && !nd_any(nd_load(drops + w))) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < ND_STEP_BYTES; i += sizeof(nd_bits))
+            memcpy(out + i, text + 64 * w + i, sizeof(nd_bits));
+        return out + ND_STEP_BYTES;
+    }
+    for (size_t i = 0; i < ND_STEP_WORDS; i++)
+        out = nd_compress(out, text + 64 * (w + i), ~drops[w + i]);
+    return out;
+}
+
 // Whether x had a one in this step or the few before it. Rare features are checked only then. The
 // steps that follow finish what this one began, and keep the branch predictable.
 ND_INLINE bool nd_lately(nd_bits x, unsigned *history) {

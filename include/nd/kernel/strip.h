@@ -39,9 +39,7 @@ ND_ENTRY size_t nd_write_stripped(const struct nd_scan *scan, char *stripped) {
     const uint64_t *commas = scan->streams[ND_COMMAS];
     const uint64_t *opens = scan->streams[ND_OPENS];
     const uint64_t *deads = scan->streams[ND_DEAD];
-    const char *text = scan->text;
-    size_t size = scan->size;
-    size_t words = (size + ND_STEP_BYTES - 1) / ND_STEP_BYTES * ND_STEP_WORDS;
+    size_t words = (scan->size + ND_STEP_BYTES - 1) / ND_STEP_BYTES * ND_STEP_WORDS;
 
     unsigned carry = 0;
     for (size_t w = words; w > 0;) {
@@ -60,10 +58,7 @@ ND_ENTRY size_t nd_write_stripped(const struct nd_scan *scan, char *stripped) {
     }
 
     char *out = stripped;
-    for (size_t w = 0; w < size / 64; w++)
-        out = nd_compress(out, text + 64 * w, ~drops[w]);
-    if (size % 64 != 0)
-        out =
-            nd_compress(out, text + size / 64 * 64, ~drops[size / 64] & nd_within(size, size / 64));
+    for (size_t w = 0; w < words; w += ND_STEP_WORDS)
+        out = nd_copy_step(out, scan, w, drops);
     return (size_t)(out - stripped);
 }
