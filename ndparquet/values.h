@@ -21,27 +21,18 @@ static inline bool copy_finding_escape(char *out, struct nd_text text) {
     return any_set(found);
 }
 
-// How many of eight bytes come before a backslash. A byte of 0 is the first to borrow from 1.
-static inline size_t before_backslash(const char *in) {
-    const uint64_t ones = 0x0101010101010101;
-    uint64_t word = load64(in) ^ ones * '\\', zeros = (word - ones) & ~word & ones << 7;
-    return zeros ? (unsigned)__builtin_ctzll(zeros) / 8 : 8;
-}
-
-// What nd_unescape() does, but by words: with padding on both sides, short runs need no call.
+// What nd_unescape() does, but with padding on both sides, so that short runs need no call.
 __attribute__((noinline)) static char *unescape_padded(char *out, struct nd_text raw,
                                                        uint64_t *surrogates) {
     const char *at = raw.data, *end = at + raw.size;
     for (uint64_t replaced = 0;;) {
-        size_t run = before_backslash(at);
-        run += before_backslash(at + 8) * (run / 8);
-        memcpy(out, at, 16);
-        if (run >= (size_t)(end - at)) {
+        size_t plain = padded_copy_until(out, (struct nd_text){at, (size_t)(end - at)}, '\\');
+        at += plain;
+        out += plain;
+        if (at == end) {
             *surrogates += replaced;
-            return out + (end - at);
+            return out;
         }
-        at += run;
-        out += run;
         while (*at == '\\') { // the closing quote ends this
             uint32_t code = nd_read_escape(&at, end);
             replaced += nd_is_surrogate(code);
