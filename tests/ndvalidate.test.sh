@@ -78,7 +78,7 @@ expect_err_has '3 more bad records, 4 in all'
 
 begin 'a line that never ends is reported at once'
 mkfifo reports
-{ lines 1 && exec cat /dev/zero; } | ndvalidate >reports &
+{ lines 1 && exec cat /dev/zero; } | ndvalidate --skip-invalid >reports &
 read -r report <reports
 kill $! && wait
 expect test "${report%%: *}" = -:2:1
@@ -173,3 +173,11 @@ if can_limit_memory; then
     run limited 20000 ndvalidate --document in
     expect_status 0
 fi
+
+begin 'a line that never ends is given up, and the next file is checked'
+given 'x'
+run ndvalidate /dev/zero in
+expect_status 1
+expect_out_has '/dev/zero:1:1: expected a value: a NUL byte'
+expect_out_has 'in:1:1: expected a value'
+expect_err_has '/dev/zero:1: no end to this line is in sight'

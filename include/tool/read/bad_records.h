@@ -65,13 +65,28 @@ static inline void ignore_piece(struct nd_text piece) {
     (void)piece;
 }
 
+// A line in a pipe may be endless, so its end is awaited without limit only if that was asked for.
+static inline uint64_t most_to_skip(const struct input *in) {
+    uint64_t longest =
+        settings.max_record > DEFAULT_MAX_RECORD ? settings.max_record : DEFAULT_MAX_RECORD;
+    return in->may_block && !settings.skip_invalid ? 2 * longest : UINT64_MAX;
+}
+
 // The line at the start of the window is bad. A long one may never end, and holds the lock of
 // --rejects until it does, so what is to be written goes out first.
 static inline void records_skip_line(struct records *records, size_t column) {
+    struct input *in = &records->lines.input;
     records_note_bad(records, ++records->file.lines, column, (struct nd_text){"", 0});
     if (lines_find_first(&records->lines) == 0)
         output_flush();
-    lines_skip(&records->lines, records->rehearsal ? ignore_piece : rejects_add);
+    if (!lines_skip(&records->lines, most_to_skip(in),
+                    records->rehearsal ? ignore_piece : rejects_add)) {
+        input_take(in, in->window.size);
+        input_fail(in, EXIT_BAD_DATA,
+                   "%s:%" PRIu64 ": no end to this line is in sight, so the rest is not checked; "
+                   "--skip-invalid reads on",
+                   in->name, records->file.lines);
+    }
 }
 
 // That line breaks the grammar. `line` is all of it, or its start.

@@ -84,21 +84,24 @@ static inline struct nd_text lines_peek(struct lines *lines, size_t target, size
     return (struct nd_text){window->data, first + others};
 }
 
-// Takes the next line, however long, and shows it to `visit` in pieces.
-static inline void lines_skip(struct lines *lines, void (*visit)(struct nd_text piece)) {
+// Takes the next line, and shows it to `visit` in pieces. Returns false, in the middle of the
+// line, once it has taken more than `most` bytes.
+static inline bool lines_skip(struct lines *lines, uint64_t most,
+                              void (*visit)(struct nd_text piece)) {
     struct input *in = &lines->input;
-    for (;;) {
+    for (uint64_t start = in->offset; in->offset - start <= most;) {
         size_t size = lines_find_first(lines);
         struct nd_text piece = {in->window.data, size ? size : in->window.size};
         visit(piece);
         input_take(in, piece.size);
         if (size > 0)
-            return;
+            return true;
         if (!input_more(in)) {
             visit((struct nd_text){"\n", 1});
-            return;
+            return true;
         }
     }
+    return false;
 }
 
 static inline size_t count_lines(struct nd_text text) {
