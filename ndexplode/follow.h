@@ -30,14 +30,6 @@ static struct {
     struct buffer scratch;
 } follow;
 
-static inline bool is_opener(char c) {
-    return (c | 0x20) == '{'; // '[' is '{' less 0x20
-}
-
-static inline bool is_closer(char c) {
-    return (c | 0x20) == '}';
-}
-
 // Notes that a value starts, and returns the paths that lead to it.
 static inline path_set begin_value(char first) {
     path_set paths = follow.next;
@@ -155,9 +147,9 @@ static inline const uint32_t *skip_content(const uint32_t *mark, const uint32_t 
     size_t skipped = follow.skipped;
     for (; mark < end; mark++) {
         char c = text[*mark - 1];
-        if (is_closer(c) && skipped == 0)
+        if (nd_is_closer(c) && skipped == 0)
             break;
-        skipped += (size_t)is_opener(c) - is_closer(c);
+        skipped += (size_t)nd_is_opener(c) - nd_is_closer(c);
     }
     follow.skipped = skipped;
     return mark;
@@ -216,9 +208,9 @@ static inline const uint32_t *take_separator(const uint32_t *mark, const uint32_
         expect_element(frame);
         return elements_are_lines() ? write_elements(mark, end) : mark;
     }
-    if (is_opener(separator))
+    if (nd_is_opener(separator))
         open_container(*mark - 1);
-    else if (is_closer(separator))
+    else if (nd_is_closer(separator))
         close_container(*mark - 1);
     return mark;
 }
@@ -242,7 +234,7 @@ static inline void follow_piece(struct document *document) {
         }
         mark = take_separator(mark, end);
         // Between documents there is no separator, so the first byte of a scalar is marked instead.
-        from = *mark - (follow.depth == 0 && !is_closer(text[*mark - 1]));
+        from = *mark - (follow.depth == 0 && !nd_is_closer(text[*mark - 1]));
     }
     end_piece(from);
 }

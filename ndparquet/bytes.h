@@ -2,13 +2,10 @@
 #ifndef NDPARQUET_BYTES_H
 #define NDPARQUET_BYTES_H
 
+#include "nd/number.h"
 #include "tool/memory.h"
 
 enum { VARINT_BOUND = 10 };
-
-static inline struct nd_text text_of(const char *string) {
-    return (struct nd_text){string, strlen(string)};
-}
 
 // Turns the machine's byte order into little-endian, or back.
 static inline uint64_t little64(uint64_t word) {
@@ -20,9 +17,7 @@ static inline uint32_t little32(uint32_t word) {
 }
 
 static inline uint64_t load64(const char *in) {
-    uint64_t word = 0;
-    memcpy(&word, in, sizeof word);
-    return little64(word);
+    return nd_load_little_endian(in);
 }
 
 static inline uint32_t load32(const char *in) {

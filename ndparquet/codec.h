@@ -2,11 +2,8 @@
 #ifndef NDPARQUET_CODEC_H
 #define NDPARQUET_CODEC_H
 
-#if HAVE_ZLIB
-#include <zlib.h>
-#endif
-
 #include "snappy.h"
+#include "tool/read/gzip.h"
 
 // Parquet's numbers for them.
 enum codec { CODEC_NONE = 0, CODEC_SNAPPY = 1, CODEC_GZIP = 2 };
@@ -40,11 +37,11 @@ static inline void deflate_piece(z_stream *stream, struct nd_text piece, int flu
 
 // One gzip member. The stream is kept, since making one costs more than a small page does.
 static inline void append_gzip(struct buffer *out, struct nd_text first, struct nd_text second) {
-    enum { GZIP_WINDOW = 15 + 16, MEMORY_LEVEL = 8 };
+    enum { MEMORY_LEVEL = 8 };
     static z_stream stream;
     int status = stream.state ? deflateReset(&stream)
                               : deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED,
-                                             GZIP_WINDOW, MEMORY_LEVEL, Z_DEFAULT_STRATEGY);
+                                             GZIP_WINDOW_BITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY);
     if (status != Z_OK)
         fail_memory();
     stream.avail_out = (uInt)deflateBound(&stream, first.size + second.size);

@@ -19,7 +19,7 @@ static inline struct nd_text field_key(const struct field *field) {
     const struct field *parent = field->parent;
     return parent->kind == KIND_GROUP
                ? set_text(&parent->keys, (uint32_t)(field - parent->children))
-               : text_of("");
+               : nd_text_of("");
 }
 
 static inline void append_field_path(struct buffer *out, const struct schema *schema,

@@ -34,7 +34,7 @@ static const struct parquet_type {
 
 // Between a list or map and its children stands a repeated group.
 static inline struct nd_text repeated_name(enum kind kind) {
-    return text_of(kind == KIND_LIST ? "list" : "key_value");
+    return nd_text_of(kind == KIND_LIST ? "list" : "key_value");
 }
 
 static inline void put_annotation(struct thrift *element, struct parquet_type type) {
@@ -177,7 +177,7 @@ static inline struct thrift start_file_metadata(struct buffer *out, const struct
 
 // Readers trust the bounds only given column orders, and Java's only if they can parse the creator.
 static inline void end_file_metadata(struct thrift *file, const struct schema *schema) {
-    thrift_binary(file, 6, text_of("ndparquet version " VERSION " (build ndutils)"));
+    thrift_binary(file, 6, nd_text_of("ndparquet version " VERSION " (build ndutils)"));
     thrift_list(file, 7, THRIFT_STRUCT, schema->leaf_count);
     for (size_t i = 0; i < schema->leaf_count; i++) {
         struct thrift order = {.out = file->out};

@@ -93,7 +93,7 @@ static inline void plan_members(struct schema *schema, struct field *group,
         if (set_text(&node->keys, i).size > 0)
             set_add(&group->keys, set_text(&node->keys, i));
     if (group->keys.count < node->keys.count)
-        set_add(&group->keys, text_of(""));
+        set_add(&group->keys, nd_text_of(""));
 
     struct set changed = {0};
     make_children(group, group->keys.count);

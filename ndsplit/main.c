@@ -66,10 +66,8 @@ static void split_file(const char *name) {
         input_take(in, run.size);
     }
     if (lines.too_long)
-        input_fail(in, EXIT_BAD_DATA,
-                   "%s:%" PRIu64 ":%zu: record longer than %zu bytes: raise --max-record, or for "
-                   "one big array or document use ndexplode",
-                   name, count + 1, settings.max_record + 1, settings.max_record);
+        input_fail(in, EXIT_BAD_DATA, "%s:%" PRIu64 ":%zu: " TOO_LONG, name, count + 1,
+                   settings.max_record + 1, settings.max_record);
     // As in every tool, the records before the damage are kept. A command has had some already.
     if (in->status == EXIT_BAD_DATA || (in->status != EXIT_SUCCESS && cutter.part.command))
         end_part();

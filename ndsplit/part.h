@@ -4,10 +4,7 @@
 
 #include <sys/wait.h>
 
-#if HAVE_ZLIB
-#include <zlib.h>
-#endif
-
+#include "tool/read/gzip.h"
 #include "tool/result_file.h"
 
 enum { BLOCK_BYTES = 256 * 1024 };
@@ -85,8 +82,8 @@ static inline void deliver(struct part *part, const void *data, size_t size) {
 #if HAVE_ZLIB
 // Level 3 is much faster than gzip's usual 6, and below it parts grow for little more speed.
 static inline void start_gzip(struct part *part) {
-    enum { LEVEL = 3, GZIP_WINDOW = 15 + 16, MEMORY_LEVEL = 8 };
-    if (deflateInit2(&part->deflater, LEVEL, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL,
+    enum { LEVEL = 3, MEMORY_LEVEL = 8 };
+    if (deflateInit2(&part->deflater, LEVEL, Z_DEFLATED, GZIP_WINDOW_BITS, MEMORY_LEVEL,
                      Z_DEFAULT_STRATEGY) != Z_OK)
         fail_memory();
 }

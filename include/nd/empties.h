@@ -37,7 +37,7 @@ static inline void nd_kill_outward(const struct nd_scan *scan, size_t close) {
         walls[close / 64] &= ~nd_bit(close);
         scan->streams[ND_DEAD][close / 64] |= nd_bit(close);
         close = nd_bit_from(walls, close);
-        if ((scan->text[close] | 0x20) != '}')
+        if (!nd_is_closer(scan->text[close]))
             return;
         open = nd_bit_before(walls, open);
     } while (scan->streams[ND_LOOSE_OPENS][open / 64] & nd_bit(open));

@@ -16,6 +16,10 @@ struct nd_text {
     size_t size;
 };
 
+static inline struct nd_text nd_text_of(const char *string) {
+    return (struct nd_text){string, strlen(string)};
+}
+
 static inline bool nd_text_equal(struct nd_text a, struct nd_text b) {
     return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
 }
@@ -27,6 +31,14 @@ static inline struct nd_text nd_unquoted(struct nd_text string) {
 
 static inline bool nd_is_space(char c) {
     return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+static inline bool nd_is_opener(char c) {
+    return (c | 0x20) == '{'; // '[' is '{' less 0x20
+}
+
+static inline bool nd_is_closer(char c) {
+    return (c | 0x20) == '}';
 }
 
 // Copies padded text to padded room, which beats memcpy on the short texts that JSON is made of.

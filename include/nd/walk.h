@@ -78,7 +78,7 @@ static inline struct nd_text nd_key(struct nd_cursor *cursor) {
 // Moves to the first member or element of a container. Passes an empty one and returns false.
 static inline bool nd_enter(struct nd_cursor *cursor) {
     cursor->mark++;
-    if ((*nd_here(*cursor) | 0x20) != '}') // ']' is '}' less 0x20
+    if (!nd_is_closer(*nd_here(*cursor)))
         return true;
     cursor->mark += 2;
     return false;

@@ -7,7 +7,7 @@
 // Ends the record that was begun in the output buffer with `bulk` and then `ending`.
 static inline void output_long_record(struct nd_text bulk, const char *ending) {
     output_flush();
-    const struct nd_text parts[] = {buffer_text(&output.buffer), bulk, {ending, strlen(ending)}};
+    const struct nd_text parts[] = {buffer_text(&output.buffer), bulk, nd_text_of(ending)};
     write_output((struct nd_text){"", 0}); // makes way on a terminal
     if (output.lockable)
         set_lock(STDOUT_FILENO, F_WRLCK);

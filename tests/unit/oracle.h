@@ -19,8 +19,7 @@ static inline void oracle_token(const char **at, struct buffer *out) {
 }
 
 static inline bool oracle_is(const struct buffer *out, size_t from, const char *text) {
-    return nd_text_equal((struct nd_text){out->data + from, out->size - from},
-                         (struct nd_text){text, strlen(text)});
+    return nd_text_equal((struct nd_text){out->data + from, out->size - from}, nd_text_of(text));
 }
 
 // Copies one value, stripped. Returns how many members and elements it removed.

@@ -2,16 +2,12 @@
 #include "tool/path/path.h"
 #include "generate.h"
 
-static struct nd_text text_of(const char *string) {
-    return (struct nd_text){string, strlen(string)};
-}
-
 static bool prints_as(const char *typed, const char *expected) {
     struct path path;
     struct buffer printed = {0};
-    bool read = path_read(text_of(typed), &path);
+    bool read = path_read(nd_text_of(typed), &path);
     append_path(&printed, path.steps, path.step_count);
-    bool passed = read && nd_text_equal(buffer_text(&printed), text_of(expected));
+    bool passed = read && nd_text_equal(buffer_text(&printed), nd_text_of(expected));
     path_free(&path);
     buffer_free(&printed);
     return passed;
@@ -75,9 +71,9 @@ static void test_names(void) {
     static const char *const names[] = {".id", "who", "a,b", "\"x=y\"", "Full name"};
     struct path_list list = {0};
     path_list_parse(&list, "-f", ".id, who=user.name,\"a,b\"=c,\"x=y\",Full name=n", WITH_NAMES);
-    bool passed = list.count == 5 && nd_text_equal(list.paths[1].text, text_of("user.name"));
+    bool passed = list.count == 5 && nd_text_equal(list.paths[1].text, nd_text_of("user.name"));
     for (size_t i = 0; passed && i < list.count; i++)
-        passed = nd_text_equal(list.paths[i].name, text_of(names[i]));
+        passed = nd_text_equal(list.paths[i].name, nd_text_of(names[i]));
     report("a path is named as typed, or by name=", passed);
     path_list_free(&list);
 }

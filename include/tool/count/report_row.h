@@ -35,12 +35,12 @@ static inline void row_open(struct report_row *row, struct nd_cursor cursor, con
 }
 
 static inline bool text_is(struct nd_text text, const char *word) {
-    return nd_text_equal(text, (struct nd_text){word, strlen(word)});
+    return nd_text_equal(text, nd_text_of(word));
 }
 
 // Returns NULL if there is no such member.
 static inline const struct nd_cursor *row_find(const struct report_row *row, const char *name) {
-    struct nd_text wanted = {name, strlen(name)};
+    struct nd_text wanted = nd_text_of(name);
     for (int i = 0; i < row->count; i++)
         if (nd_text_equal(row->keys[i], wanted))
             return &row->values[i];

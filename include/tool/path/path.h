@@ -194,16 +194,6 @@ static inline bool path_read(struct nd_text text, struct path *path) {
     return false;
 }
 
-// Reads an option's argument, which is one path. A mistake is a usage error.
-static inline struct path path_parse(const char *option, const char *argument,
-                                     enum path_names names) {
-    struct scanner in = scan_argument(argument);
-    struct path path;
-    if (!scan_path(&in, names, &path) || !scan_end_of_path(&in))
-        fail_scan(option, &in);
-    return path;
-}
-
 // Reads paths with commas between them, and adds them to the list.
 static inline bool scan_path_list(struct scanner *in, enum path_names names,
                                   struct path_list *list) {

@@ -18,7 +18,7 @@ static inline struct scanner scan_text(struct nd_text text) {
 }
 
 static inline struct scanner scan_argument(const char *argument) {
-    return scan_text((struct nd_text){argument, strlen(argument)});
+    return scan_text(nd_text_of(argument));
 }
 
 static inline bool scan_sees(const struct scanner *in, char c) {

@@ -105,10 +105,7 @@ static inline void records_skip_faulty(struct records *records, struct nd_text l
 
 // That line is longer than --max-record.
 static inline void records_skip_too_long(struct records *records) {
-    buffer_printf(&records->reason,
-                  "record longer than %zu bytes: raise --max-record, or for one big array or "
-                  "document use ndexplode",
-                  settings.max_record);
+    buffer_printf(&records->reason, TOO_LONG, settings.max_record);
     records->spanning.possible = false;
     records_skip_line(records, settings.max_record + 1);
 }

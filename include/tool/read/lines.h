@@ -5,6 +5,11 @@
 #include "input.h"
 #include "nd/parser.h"
 
+// The reason for a line past --max-record, as a format that takes the limit.
+#define TOO_LONG                                                                                   \
+    "record longer than %zu bytes: raise --max-record, or for one big array or "                   \
+    "document use ndexplode"
+
 struct lines {
     struct input input;
     uint64_t searched; // up to this offset, what is left of the input has no line feed
